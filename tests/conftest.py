@@ -1,0 +1,54 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import tlinker
+from tlinker.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of corpora and reference scores that TLINKER_TEST_DATA names."""
+    if "TLINKER_TEST_DATA" not in os.environ:
+        pytest.skip("needs the corpora: set TLINKER_TEST_DATA")
+    return Path(os.environ["TLINKER_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def tbaq(data):
+    return data / "corpora/tempeval3/TBAQ-cleaned"
+
+
+@pytest.fixture(scope="session")
+def platinum(data):
+    return data / "corpora/tempeval3/te3-platinum"
+
+
+@pytest.fixture(scope="session")
+def silver(data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("silver")
+    with tarfile.open(data / "corpora/tempeval3/te3-silver.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return tlinker.load("fast")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process; gives (exit status, stdout, stderr)."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,48 @@
+import pytest
+from samples import document, timeml
+
+from tlinker.eval.scoring import Score, score_files
+from tlinker.tml_io.reader import parse_string
+
+TEXT = "It [rained] on {last Monday|2020-04-27} and then [hailed]."
+
+
+def scored(gold, system):
+    score = Score()
+    score.add("story", gold, system)
+    return score
+
+
+def test_entities_are_aligned_by_position_not_by_id():
+    gold = document(TEXT, "ei1 BEFORE ei2, ei1 IS_INCLUDED t1, ei2 BEFORE t0")
+    other_entities = "[It] [rained] on last {Monday|X} and then [hailed]."
+    system = timeml(other_entities, "ei3 AFTER ei2, t1 INCLUDES ei2, ei3 BEFORE t0").replace('"t0"', '"t7"')
+    assert scored(gold, parse_string(system)).total == (3, 3, 3, 3)
+
+
+def test_the_same_ids_on_other_words_earn_nothing():
+    system = document("[It] rained on last Monday and [then] hailed.", "ei1 BEFORE ei2")
+    assert scored(document(TEXT, "ei1 BEFORE ei2"), system).total == (0, 1, 0, 1)
+
+
+def test_accuracy_and_confusion_read_links_in_one_direction():
+    gold = document(TEXT, "ei2 AFTER ei1, t1 DURING ei1, ei2 BEFORE t0")
+    score = scored(gold, document(TEXT, "ei1 BEFORE ei2, ei1 IS_INCLUDED t1"))
+    assert score.accuracy_by_kind() == {"event-event": (1, 1), "event-time": (0, 1), "event-DCT": (0, 1)}
+    assert score.confusion() == {"BEFORE": {"BEFORE": 1, "(no link)": 1}, "SIMULTANEOUS": {"IS_INCLUDED": 1}}
+
+
+@pytest.mark.parametrize(
+    ("system", "said"),
+    [
+        (timeml("So i" + TEXT[1:], "ei1 BEFORE ei2"), "its text differs from gold at character 0"),
+        (timeml(TEXT, "ei1 VAGUE ei2"), "1 of 1 links have the label VAGUE"),
+        (timeml(TEXT, "ei1 BEFORE ei7"), "names ei7"),
+    ],
+)
+def test_what_would_lower_a_score_unfairly_is_said(system, said, tmp_path):
+    (tmp_path / "gold.tml").write_text(timeml(TEXT, "ei1 BEFORE ei2"))
+    (tmp_path / "system.tml").write_text(system)
+    (warning,) = score_files(tmp_path / "gold.tml", tmp_path / "system.tml").warnings
+    assert "system.tml" in warning
+    assert said in warning

@@ -1,0 +1,1 @@
+"""Temporal awareness and its statistics. Knows no model."""

@@ -1,0 +1,64 @@
+"""Give the entities of a gold and a system document common names, as the TempEval-3 normalizer does."""
+
+
+from tlinker.relations.labels import Triple, meaning
+from tlinker.tml_io.document import Document, Mention
+
+# (is a time, how many instances of its event precede it, its place, what tells it from others at that place).
+# These sort as the normalizer numbers its entities.
+_Node = tuple[bool, int, int, str]
+
+_DOCUMENT_TIME: _Node = (True, 0, -2, "")
+_OUTSIDE_TEXT = -1
+
+
+def aligned_links(gold: Document, system: Document) -> tuple[list[Triple], list[Triple]]:
+    """Both documents' links in file order, over common names, each turned so that its lower node comes first."""
+    gold_nodes, system_nodes = _nodes(gold, "gold"), _nodes(system, "system")
+    for gold_time, system_time in _matching_times(gold, system):
+        system_nodes[system_time.id] = gold_nodes[gold_time.id]
+    return _links(gold, gold_nodes), _links(system, system_nodes)
+
+
+def _nodes(document: Document, side: str) -> dict[str, _Node]:
+    """Events that start at the same character get equal nodes. Outside TEXT, ids are all there is to go by."""
+    nodes = {}
+    instances_seen: dict[int | str, int] = {}
+    for instance in document.instances.values():
+        event = instance.event
+        place, name = (event.begin, "") if event.in_text else (_OUTSIDE_TEXT, event.id)
+        earlier = instances_seen[name or place] = instances_seen.get(name or place, -1) + 1
+        nodes[instance.id] = (False, earlier, place, name)
+    for time in document.times.values():
+        if time is document.document_time:
+            nodes[time.id] = _DOCUMENT_TIME
+        elif time.in_text:
+            nodes[time.id] = (True, 0, time.begin, f"{side} {time.id}")
+        else:
+            nodes[time.id] = (True, 0, _OUTSIDE_TEXT, time.id)
+    return nodes
+
+
+def _matching_times(gold: Document, system: Document) -> list[tuple[Mention, Mention]]:
+    """Each gold time, in text order, takes the first system time not yet taken that overlaps it."""
+    matches = []
+    waiting = _times_in_text(system)[::-1]
+    for time in _times_in_text(gold):
+        while waiting and waiting[-1].begin < time.begin and waiting[-1].end <= time.begin:
+            waiting.pop()
+        if waiting and (waiting[-1].begin < time.end or waiting[-1].begin == time.begin):
+            matches.append((time, waiting.pop()))
+    return matches
+
+
+def _times_in_text(document: Document) -> list[Mention]:
+    return [time for time in document.times.values() if time.in_text and time is not document.document_time]
+
+
+def _links(document: Document, nodes: dict[str, _Node]) -> list[Triple]:
+    triples = []
+    for link in document.links:
+        source, target = nodes.get(link.source), nodes.get(link.target)
+        triple = Triple(source or link.source, meaning(link.label), target or link.target)
+        triples.append(triple.turned() if source and target and source > target else triple)
+    return triples

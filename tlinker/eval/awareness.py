@@ -1,0 +1,59 @@
+"""Temporal awareness (UzZaman and Allen 2011): each side's reduced graph, checked against the other's closure."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tlinker.eval.official import OfficialClosure
+from tlinker.relations.closure import Closure, Verdict
+from tlinker.relations.labels import Triple, meaning
+
+CLOSURES: dict[str, type[Closure]] = {"official": OfficialClosure, "exact": Closure}
+
+
+class Counts(NamedTuple):
+    system_correct: int = 0
+    system_total: int = 0
+    gold_found: int = 0
+    gold_total: int = 0
+
+    @property
+    def precision(self) -> float:
+        return self.system_correct / self.system_total if self.system_total else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.gold_found / self.gold_total if self.gold_total else 0.0
+
+    @property
+    def f1(self) -> float:
+        both = self.precision + self.recall
+        return 2 * self.precision * self.recall / both if both else 0.0
+
+
+def total(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(*counts, strict=True)))
+
+
+class _Side:
+    def __init__(self, links: Iterable[Triple], closure: Closure) -> None:
+        # IDENTITY means SIMULTANEOUS too, but the metric tells the two apart when it looks for repeats.
+        distinct = dict.fromkeys(
+            link._replace(label=meaning(link.label)) if link.label.startswith("DURING") else link for link in links
+        )
+        self.counted = [link for link in distinct if closure.add(link) is not Verdict.REDUNDANT]
+        self._listed = distinct
+        self._closure = closure
+
+    def supports(self, link: Triple) -> bool:
+        return link in self._listed or link.turned() in self._listed or self._closure.entails(link)
+
+
+def count_links(gold: Iterable[Triple], system: Iterable[Triple], closure: str = "official") -> Counts:
+    """Score one document's links as given: equal ids are the same entity, and the order of links matters."""
+    gold_side, system_side = _Side(gold, CLOSURES[closure]()), _Side(system, CLOSURES[closure]())
+    return Counts(
+        sum(map(gold_side.supports, system_side.counted)),
+        len(system_side.counted),
+        sum(map(system_side.supports, gold_side.counted)),
+        len(gold_side.counted),
+    )

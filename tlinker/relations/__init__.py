@@ -1,0 +1,1 @@
+"""Temporal labels and the algebra of their endpoints. Standard library only."""

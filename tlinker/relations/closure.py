@@ -1,0 +1,65 @@
+"""What a set of links entails, by plain point algebra."""
+
+from collections.abc import Hashable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tlinker.relations.labels import CONDITIONS, PointOrder, Triple, meaning
+from tlinker.relations.points import Point, PointGraph
+
+
+class Verdict(Enum):
+    ADDED = auto()
+    REDUNDANT = auto()
+    REJECTED = auto()
+
+
+class _Endpoint(NamedTuple):
+    chain: int
+    position: int
+
+
+class Closure:
+    """Takes links one at a time. Where they contradict each other, the earlier one wins."""
+
+    def __init__(self) -> None:
+        self._graph = PointGraph()
+        self._intervals: dict[Hashable, tuple[Point, Point]] = {}
+
+    def add(self, link: Triple) -> Verdict:
+        if link.label not in CONDITIONS or (link.source == link.target and meaning(link.label) != "SIMULTANEOUS"):
+            return Verdict.REJECTED
+        if not self._knows(link):
+            self._introduce(link)
+            return Verdict.ADDED
+        found = [(order, self._graph.compare(first, second)) for first, order, second in self._conditions(link)]
+        if all(actual == wanted for wanted, actual in found):
+            return Verdict.REDUNDANT
+        if any(actual not in (wanted, None) for wanted, actual in found):
+            return Verdict.REJECTED
+        self._impose(link)
+        return Verdict.ADDED
+
+    def entails(self, link: Triple) -> bool:
+        if link.label not in CONDITIONS or not self._knows(link):
+            return False
+        return all(self._graph.compare(first, second) == order for first, order, second in self._conditions(link))
+
+    def _introduce(self, link: Triple) -> None:
+        """Add a link with at least one entity that is new to the graph."""
+        for entity in (link.source, link.target):
+            if entity not in self._intervals:
+                chain = self._graph.new_chain()
+                self._intervals[entity] = (_Endpoint(chain, 0), _Endpoint(chain, 1))
+        self._impose(link)
+
+    def _impose(self, link: Triple) -> None:
+        for condition in self._conditions(link):
+            self._graph.impose(*condition)
+
+    def _knows(self, link: Triple) -> bool:
+        return link.source in self._intervals and link.target in self._intervals
+
+    def _conditions(self, link: Triple) -> Iterator[tuple[Point, PointOrder, Point]]:
+        source, target = self._intervals[link.source], self._intervals[link.target]
+        return ((source[ours], order, target[theirs]) for ours, order, theirs in CONDITIONS[link.label])

@@ -1,0 +1,1 @@
+"""TIMEX3 values: read them as spans of calendar time, and compare them."""

@@ -1,0 +1,1 @@
+"""TimeML in and out."""

@@ -1,0 +1,59 @@
+"""A document into a CAS, and the labels back out."""
+
+from collections.abc import Mapping
+
+from cassis import Cas
+
+from tlinker.relations.labels import LABELS, UNLABELLED
+from tlinker.tml_io.document import Document
+from tlinker.typesystem.cas import Annotation, Type, add, new_cas, select
+
+READ_TYPES = frozenset({Type.EVENT, Type.INSTANCE, Type.TIME, Type.DOCUMENT_TIME, Type.SIGNAL, Type.LINK})
+
+_EVENT_FEATURES = {"class": "eventClass", "stem": "stem"}
+_INSTANCE_FEATURES = {name: name for name in ("tense", "aspect", "polarity", "modality", "pos", "cardinality")}
+_TIME_FEATURES = {"type": "timeType"} | {name: name for name in ("value", "mod", "quant", "freq", "functionInDocument")}
+
+
+def to_cas(document: Document) -> Cas:
+    """The file's labels stay outside, where no prediction can see them. So do links to unknown ids."""
+    cas = new_cas(document.text)
+    events, signals, anchors = {}, {}, {}
+    for event in document.events.values():
+        features = _features(event.attributes, _EVENT_FEATURES)
+        events[event.id] = add(cas, Type.EVENT, event.begin, event.end, id=event.id, **features)
+    for signal in document.signals.values():
+        signals[signal.id] = add(cas, Type.SIGNAL, signal.begin, signal.end, id=signal.id)
+    for time in document.times.values():
+        time_type = Type.DOCUMENT_TIME if time is document.document_time else Type.TIME
+        features = _features(time.attributes, _TIME_FEATURES)
+        anchors[time.id] = add(cas, time_type, time.begin, time.end, id=time.id, **features)
+    for instance in document.instances.values():
+        span: Annotation = events[instance.event.id]
+        features = _features({**instance.event.attributes, **instance.attributes}, _INSTANCE_FEATURES)
+        anchors[instance.id] = add(cas, Type.INSTANCE, span.begin, span.end, id=instance.id, event=span, **features)
+    for link in filter(document.resolves, document.links):
+        source, target, signal_span = anchors[link.source], anchors[link.target], signals.get(link.signal or "")
+        add(cas, Type.LINK, id=link.id, position=link.position, source=source, target=target, signal=signal_span)
+    return cas
+
+
+def reveal_labels(document: Document, cas: Cas) -> None:
+    """Put the file's own labels on the links, for training. Those outside the label table count as missing."""
+    for link in select(cas, Type.LINK):
+        label = document.links[link.position].label
+        link.relationType = label if label in LABELS else None
+
+
+def hide_labels(cas: Cas) -> None:
+    for link in select(cas, Type.LINK):
+        link.relationType = None
+
+
+def labels_of(cas: Cas) -> dict[int, str]:
+    """Labels by link position. A link that got none is NONE, so that an input's label never passes for a prediction."""
+    return {link.position: link.relationType or UNLABELLED for link in select(cas, Type.LINK)}
+
+
+def _features(attributes: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
+    return {feature: attributes[attribute] for attribute, feature in names.items() if attribute in attributes}

@@ -1,0 +1,46 @@
+"""Find the TimeML files in a folder."""
+
+import os
+from pathlib import Path
+
+from tlinker.errors import TlinkerError
+
+_INPUT_SUFFIX = ".te3input"
+_SUFFIXES = (".tml", ".xml", _INPUT_SUFFIX)
+
+
+def find_documents(place: Path) -> dict[Path, Path]:
+    """Each TimeML file under a folder by its relative path, sorted; or one file by its name.
+
+    Hidden files and folders, such as the `._` companions that macOS leaves, are passed over.
+    """
+    if not place.exists():
+        raise TlinkerError(f"{place}: no such file or folder. Check the spelling.")
+    if not place.is_dir():
+        return {Path(place.name): place}
+    found, visited = [], set()
+    for folder, subfolders, names in os.walk(place, onerror=_refuse_unreadable, followlinks=True):
+        visited.add(os.path.realpath(folder))
+        subfolders[:] = sorted(
+            name for name in subfolders if name[0] != "." and os.path.realpath(Path(folder, name)) not in visited
+        )
+        found += [Path(folder, name) for name in names if is_document_name(name)]
+    if not found:
+        raise TlinkerError(f"{place}: holds no .tml, .xml or .TE3input file. Give a folder of TimeML files.")
+    return {path.relative_to(place): path for path in sorted(found)}
+
+
+def is_document_name(name: str) -> bool:
+    return not name.startswith(".") and name.lower().endswith(_SUFFIXES)
+
+
+def output_name(name: Path) -> Path:
+    """The name that an input keeps once it is labelled: its own, less a final .TE3input."""
+    if name.suffix.lower() != _INPUT_SUFFIX:
+        return name
+    bare = name.with_suffix("")
+    return bare if is_document_name(bare.name) else name.with_suffix(".tml")
+
+
+def _refuse_unreadable(error: OSError) -> None:
+    raise TlinkerError(f"{error.filename}: cannot be listed ({error.strerror}). Check its permissions.")

@@ -1,0 +1,138 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<typeSystemDescription xmlns="http://uima.apache.org/resourceSpecifier">
+  <name>tlinker</name>
+  <types>
+    <typeDescription>
+      <name>de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Sentence</name>
+      <description>DKPro Core's sentence.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>id</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Lemma</name>
+      <description>DKPro Core's lemma.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>value</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>de.tudarmstadt.ukp.dkpro.core.api.lexmorph.type.pos.POS</name>
+      <description>DKPro Core's tag: PosValue is the Penn tag, coarseValue the universal one.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>PosValue</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>coarseValue</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Token</name>
+      <description>DKPro Core's token.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>lemma</name><rangeTypeName>de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Lemma</rangeTypeName></featureDescription>
+        <featureDescription><name>pos</name><rangeTypeName>de.tudarmstadt.ukp.dkpro.core.api.lexmorph.type.pos.POS</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>de.tudarmstadt.ukp.dkpro.core.api.syntax.type.dependency.Dependency</name>
+      <description>DKPro Core's dependency; it has the span of its dependent.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>Governor</name><rangeTypeName>de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Token</rangeTypeName></featureDescription>
+        <featureDescription><name>Dependent</name><rangeTypeName>de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Token</rangeTypeName></featureDescription>
+        <featureDescription><name>DependencyType</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>flavor</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>de.tudarmstadt.ukp.dkpro.core.api.syntax.type.dependency.ROOT</name>
+      <description>The root of a sentence, which governs itself.</description>
+      <supertypeName>de.tudarmstadt.ukp.dkpro.core.api.syntax.type.dependency.Dependency</supertypeName>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.Event</name>
+      <description>An EVENT. One that stands outside TEXT is empty and lies at offset 0.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>id</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>eventClass</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>stem</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.Signal</name>
+      <description>A SIGNAL.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>id</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.Anchor</name>
+      <description>What a link can join: an event instance or a time.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>id</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.EventInstance</name>
+      <description>A MAKEINSTANCE; it has the span of its event.</description>
+      <supertypeName>tlinker.type.Anchor</supertypeName>
+      <features>
+        <featureDescription><name>event</name><rangeTypeName>tlinker.type.Event</rangeTypeName></featureDescription>
+        <featureDescription><name>tense</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>aspect</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>polarity</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>modality</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>pos</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>cardinality</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.Time</name>
+      <description>A TIMEX3. One that stands outside TEXT is empty and lies at offset 0.</description>
+      <supertypeName>tlinker.type.Anchor</supertypeName>
+      <features>
+        <featureDescription><name>timeType</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>value</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>mod</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>quant</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>freq</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>functionInDocument</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.DocumentCreationTime</name>
+      <description>The time at which the document was written.</description>
+      <supertypeName>tlinker.type.Time</supertypeName>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.TemporalLink</name>
+      <description>A TLINK; it is empty and lies at offset 0. position counts the TLINKs of its file from 0.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>id</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>position</name><rangeTypeName>uima.cas.Integer</rangeTypeName></featureDescription>
+        <featureDescription><name>source</name><rangeTypeName>tlinker.type.Anchor</rangeTypeName></featureDescription>
+        <featureDescription><name>target</name><rangeTypeName>tlinker.type.Anchor</rangeTypeName></featureDescription>
+        <featureDescription><name>signal</name><rangeTypeName>tlinker.type.Signal</rangeTypeName></featureDescription>
+        <featureDescription><name>relationType</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.LabelDistribution</name>
+      <description>What one annotator thinks of one link, read from its source to its target.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>link</name><rangeTypeName>tlinker.type.TemporalLink</rangeTypeName></featureDescription>
+        <featureDescription><name>annotator</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>labels</name><rangeTypeName>uima.cas.StringArray</rangeTypeName></featureDescription>
+        <featureDescription><name>probabilities</name><rangeTypeName>uima.cas.DoubleArray</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+  </types>
+</typeSystemDescription>

@@ -1,0 +1,1 @@
+"""The UIMA type system, and sorted, typed access to a CAS."""

@@ -1,0 +1,57 @@
+"""Links in a CAS: their kind, their canonical direction, and the label distributions attached to them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+from cassis import Cas
+
+from tlinker.errors import TlinkerError
+from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind, link_kind
+from tlinker.typesystem.cas import Annotation, Type, add, array, is_a, select
+
+
+def kind_of(link: Annotation) -> LinkKind:
+    ends = (link.source, link.target)
+    return link_kind(sum(is_a(end, Type.INSTANCE) for end in ends), any(is_a(end, Type.DOCUMENT_TIME) for end in ends))
+
+
+def is_canonical(link: Annotation) -> bool:
+    """Inside the models an event comes before a time, the document time comes last, and the rest is in text order."""
+
+    def rank(anchor: Annotation) -> tuple[bool, bool, int, int]:
+        return not is_a(anchor, Type.INSTANCE), is_a(anchor, Type.DOCUMENT_TIME), anchor.begin, anchor.end
+
+    return rank(link.source) <= rank(link.target)
+
+
+def add_distribution(cas: Cas, link: Annotation, annotator: str, probabilities: Mapping[str, float]) -> None:
+    """Attach an annotator's opinion to a link, read from the link's source to its target.
+
+    Labels that are left out get 0, and the rest are scaled to sum to 1. NONE is a vote for giving no label.
+    """
+    if unknown := sorted(set(probabilities) - {*LABELS, UNLABELLED}):
+        raise TlinkerError(f"annotator {annotator!r}: unknown label {unknown[0]!r}. Use {', '.join(LABELS)}.")
+    total = sum(probabilities.values())
+    if not (math.isfinite(total) and total > 0 and min(probabilities.values()) >= 0):
+        raise TlinkerError(
+            f"annotator {annotator!r}: {dict(probabilities)} is no distribution. "
+            "Give finite numbers, none below 0 and at least one above."
+        )
+    add(
+        cas,
+        Type.DISTRIBUTION,
+        link=link,
+        annotator=annotator,
+        labels=array(cas, "String", list(probabilities)),
+        probabilities=array(cas, "Double", [float(value / total) for value in probabilities.values()]),
+    )
+
+
+def distributions_by_link(cas: Cas) -> Mapping[int, dict[str, dict[str, float]]]:
+    """For each link's `xmiID`: annotator -> label -> probability."""
+    found: dict[int, dict[str, dict[str, float]]] = defaultdict(dict)
+    for opinion in select(cas, Type.DISTRIBUTION):
+        probabilities = dict(zip(opinion.labels.elements, opinion.probabilities.elements, strict=True))
+        found[opinion.link.xmiID][opinion.annotator] = probabilities
+    return found

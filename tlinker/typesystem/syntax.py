@@ -1,0 +1,109 @@
+"""The sentences, tokens and dependencies of a CAS as a tree of plain objects."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from cassis import Cas
+
+from tlinker.typesystem.cas import Annotation, Type, is_a, select
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    index: int
+    sentence: int
+    begin: int
+    end: int
+    text: str
+    lemma: str
+    upos: str
+    xpos: str
+    deprel: str = "root"
+    head: "Word | None" = field(default=None, repr=False)
+    children: list["Word"] = field(default_factory=list, repr=False)
+
+    @property
+    def relation(self) -> str:
+        """The dependency relation without its subtype: obl for obl:tmod."""
+        return self.deprel.partition(":")[0]
+
+    def dependents(self, *relations: str) -> list["Word"]:
+        return [child for child in self.children if child.relation in relations]
+
+    def lineage(self) -> Iterator["Word"]:
+        """This word, its head, and so on to the root."""
+        word: Word | None = self
+        while word is not None:
+            yield word
+            word = word.head
+
+    @property
+    def depth(self) -> int:
+        return sum(1 for _ in self.lineage()) - 1
+
+    @property
+    def clause_head(self) -> "Word":
+        """The word that stands for this one in the tree: an auxiliary or copula hangs below its predicate."""
+        return self.head if self.head and self.relation in ("aux", "cop") else self
+
+
+class Syntax:
+    """All words of a document in text order. Lemmas are in lower case."""
+
+    def __init__(self, cas: Cas) -> None:
+        text = cas.sofa_string
+        sentence_ends = [sentence.end for sentence in select(cas, Type.SENTENCE)]
+        by_token: dict[int, Word] = {}
+        for index, token in enumerate(select(cas, Type.TOKEN)):
+            by_token[token.xmiID] = Word(
+                index,
+                bisect_left(sentence_ends, token.end),
+                token.begin,
+                token.end,
+                text[token.begin : token.end],
+                token.lemma.value.lower(),
+                token.pos.coarseValue,
+                token.pos.PosValue,
+            )
+        for dependency in select(cas, Type.DEPENDENCY):
+            if not is_a(dependency, Type.ROOT):
+                word, head = by_token[dependency.Dependent.xmiID], by_token[dependency.Governor.xmiID]
+                word.deprel, word.head = dependency.DependencyType, head
+                head.children.append(word)
+        self.words = list(by_token.values())
+        self._begins = [word.begin for word in self.words]
+        self._ends = [word.end for word in self.words]
+
+    def overlapping(self, span: Annotation) -> list[Word]:
+        """The words that share a character with the span, which need not begin or end where tokens do."""
+        if span.begin == span.end:
+            return []
+        return self.words[bisect_right(self._ends, span.begin) : bisect_left(self._begins, span.end)]
+
+    def head_of(self, span: Annotation) -> Word | None:
+        """The span's word that is nearest to the root, the last on a tie; None for an empty span."""
+        return min(reversed(self.overlapping(span)), key=lambda word: word.depth, default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class TreePath:
+    """The way from one word up to the lowest common ancestor, and down to another. Neither half holds the ancestor."""
+
+    up: list[Word]
+    top: Word
+    down: list[Word]
+
+    def reversed(self) -> "TreePath":
+        return TreePath(self.down[::-1], self.top, self.up[::-1])
+
+
+def tree_path(first: Word, second: Word) -> TreePath | None:
+    """None for words of different sentences."""
+    above_second = list(second.lineage())
+    up: list[Word] = []
+    for word in first.lineage():
+        if word in above_second:
+            return TreePath(up, word, above_second[: above_second.index(word)][::-1])
+        up.append(word)
+    return None
