@@ -1,6 +1,5 @@
 """Give the entities of a gold and a system document common names, as the TempEval-3 normalizer does."""
 
-
 from tlinker.relations.labels import Triple, meaning
 from tlinker.tml_io.document import Document, Mention
 

@@ -110,7 +110,11 @@ def _search(start: _Node, goal: _Node, way: int, seen: set[_Node], keep_to_chain
         for other in node.neighbours[way]:
             if other in seen or way * other.level > limit:
                 continue
-            if keep_to_chains and other.chain != node.chain and (other.chain == start.chain or node.chain == goal.chain):
+            if (
+                keep_to_chains
+                and other.chain != node.chain
+                and (other.chain == start.chain or node.chain == goal.chain)
+            ):
                 continue
             seen.add(other)
             queue.append(other)

@@ -1,0 +1,61 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from stanza.models.common.chuliu_edmonds import chuliu_edmonds_one_root
+
+from tlinker import TlinkerError, pretrained
+from tlinker.models.syntax import checkpoints, treebank
+from tlinker.models.syntax.parser import load_parser
+from tlinker.models.syntax.training import evaluate
+from tlinker.models.syntax.trees import best_tree
+
+BUNDLED = pretrained.locate("stanza-ewt")
+CONLLU = """# newpar
+# text = I can't.
+1\tI\tI\tPRON\tPRP\t_\t2\tnsubj\t_\t_
+2-3\tcan't\t_\t_\t_\t_\t_\t_\t_\t_
+2\tca\tcan\tAUX\tMD\t_\t0\troot\t_\t_
+3\tn't\tnot\tPART\tRB\t_\t2\tadvmod\t_\t_
+4\t.\t.\tPUNCT\t.\t_\t2\tpunct\t_\t_
+
+# text = Go
+1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_
+"""
+
+
+def test_the_tokenizer_learns_words_not_multi_word_tokens():
+    assert treebank.raw_text(treebank.sentences_of(CONLLU)) == ("I can't. Go\n\n", "10010012002\n\n")
+
+
+def test_a_checkpoint_survives_storage_without_pickle(tmp_path):
+    checkpoint = {"config": {"sizes": (1, 2), 3: None, ("a", "b"): {"x"}}, "blob": b"\0\1", "w": torch.tensor([0.5])}
+    torch.save(checkpoint, tmp_path / "in.pt")
+    checkpoints.store(tmp_path / "in.pt", tmp_path / "part")
+    checkpoints.restore(tmp_path / "part", tmp_path / "out.pt")
+    assert torch.load(tmp_path / "out.pt", weights_only=True) == checkpoint
+
+
+def test_a_folder_of_stanza_s_own_files_can_be_used(tmp_path):
+    for part in checkpoints.PARTS:
+        checkpoints.restore(BUNDLED / part, tmp_path / f"{part}.pt")
+    text = "The ferry didn't leave on Monday."
+    assert load_parser(str(tmp_path)).parse(text) == load_parser("stanza-ewt").parse(text)
+
+
+def test_a_folder_without_models_is_refused(tmp_path):
+    with pytest.raises(TlinkerError, match=r"lacks tokenize\.pt"):
+        load_parser(str(tmp_path))
+
+
+def test_the_bundled_models_give_the_scores_on_their_card(data):
+    gold = treebank.sentences_of(treebank.read_part(data / "corpora/ud-english-ewt", "dev"))
+    assert evaluate(BUNDLED, gold) == pytest.approx(json.loads((BUNDLED / "scores.json").read_text())["dev"], abs=0.1)
+
+
+def test_the_tree_shortcut_finds_stanza_s_own_tree():
+    random = np.random.default_rng(0)
+    for size in random.integers(2, 9, size=300):
+        scores = np.log(random.dirichlet(np.ones(size), size)).astype(np.float32)
+        assert best_tree(scores)[1:].tolist() == chuliu_edmonds_one_root(scores)[1:].tolist()

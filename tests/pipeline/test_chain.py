@@ -1,0 +1,98 @@
+import re
+import runpy
+
+import pytest
+from samples import NEWS, ROOT, blanked, timeml
+
+import tlinker
+from tlinker import Annotator, Pipeline, TlinkerError, Type
+from tlinker.relations.labels import LABELS, inverse
+
+STORY = (NEWS / "ferry.tml").read_text()
+
+
+class AlwaysEnds(Annotator):
+    requires = (Type.LINK,)
+    provides = (Type.DISTRIBUTION,)
+
+    def process(self, documents):
+        for cas in documents:
+            for link in tlinker.select(cas, Type.LINK):
+                assert link.relationType is None
+                tlinker.add_distribution(cas, link, self.name, {"ENDS": 1})
+
+
+def labels(result):
+    return [link.label for link in result.links]
+
+
+def test_the_public_api():
+    assert sorted(tlinker.__all__) == sorted(
+        "Annotator Pipeline Result TlinkerError Type __version__ add_distribution load select".split()
+    )
+    assert all(getattr(tlinker, name) for name in tlinker.__all__)
+
+
+def test_plain_cases_come_out_right(fast):
+    text = "The company [closed] the plant on {Monday|2020-05-04} after a fire [destroyed] the roof in {2019|2019}."
+    result = fast.annotate_string(timeml(text, "ei1 NONE ei2, ei1 NONE t1, t0 NONE ei2, t1 NONE t2, ei1 NONE ei1"))
+    assert labels(result) == ["AFTER", "IS_INCLUDED", "AFTER", "AFTER", "IDENTITY"]
+    assert str(result.links[2]) == 'the document time (2020-05-06) AFTER "destroyed"'
+
+
+def test_labels_ignore_gold_ids_link_order_and_direction(fast):
+    expected = labels(fast.annotate_string(STORY))
+    assert labels(fast.annotate_string(blanked(STORY.encode()).decode())) == expected
+    renumbered = re.sub(r'"(e|ei|t|l)(\d+)"', lambda match: f'"{match[1]}{900 - int(match[2])}"', STORY)
+    assert labels(fast.annotate_string(renumbered)) == expected
+    tags = re.findall(r"<TLINK.*", STORY)
+    reordered = re.sub(r"<TLINK.*", lambda _: tags.pop(), STORY)
+    assert labels(fast.annotate_string(reordered)) == expected[::-1]
+    other_end = {"timeID": "relatedToTime", "eventInstanceID": "relatedToEventInstance"}
+    other_end |= {value: key for key, value in other_end.items()}
+    turned = re.sub("|".join(other_end), lambda match: other_end[match[0]], STORY)
+    assert labels(fast.annotate_string(turned)) == [inverse(label) for label in expected]
+
+
+def test_entities_without_words_are_labelled_too(fast):
+    titled = timeml("[] {|2019} It [rained].", "ei1 NONE ei2, t1 NONE ei1, ei3 NONE t1, ei3 NONE t0").replace(
+        "<TEXT>", '<TITLE><EVENT eid="e3">Rain</EVENT></TITLE><MAKEINSTANCE eiid="ei3" eventID="e3"/><TEXT>'
+    )
+    assert set(labels(fast.annotate_string(titled))) <= set(LABELS)
+
+
+def test_an_annotator_of_one_s_own_can_join_or_replace_the_bundled_ones(fast):
+    assert set(labels(fast.with_annotator(AlwaysEnds()).annotate_string(STORY))) == {"ENDS"}
+    assert set(labels(Pipeline([AlwaysEnds(), fast.annotators[-1]]).annotate_string(STORY))) == {"ENDS"}
+    assert "ENDS" not in labels(fast.annotate_string(STORY))
+
+
+def test_a_link_that_no_annotator_judged_loses_its_input_label(fast):
+    class Silent(AlwaysEnds):
+        def process(self, documents):
+            pass
+
+    assert Pipeline([Silent(), fast.annotators[-1]]).annotate_string(STORY).to_timeml() == blanked(STORY.encode())
+
+
+def test_the_example_annotator_runs(capsys):
+    runpy.run_path(str(ROOT / "examples/own_annotator.py"), run_name="__main__")
+    assert '"failed" IS_INCLUDED "storm"' in capsys.readouterr().out
+
+
+def test_a_broken_chain_is_refused_when_it_is_built(fast):
+    for annotators, message in [
+        (fast.annotators[1:], r"requires .*Token.*, which nothing before it provides"),
+        (fast.annotators[:-1], "does not end in a decoder"),
+        ([AlwaysEnds(), AlwaysEnds()], "two annotators are called 'AlwaysEnds'"),
+        ([AlwaysEnds], "is not an annotator"),
+    ]:
+        with pytest.raises(TlinkerError, match=message):
+            Pipeline(annotators)
+
+
+def test_a_result_refuses_to_overwrite_its_input(fast, tmp_path):
+    path = tmp_path / "story.tml"
+    path.write_text(STORY)
+    with pytest.raises(TlinkerError, match="never overwritten"):
+        fast.annotate(path).write(tmp_path / "." / "story.tml")

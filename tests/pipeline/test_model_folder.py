@@ -1,0 +1,85 @@
+import json
+import shutil
+
+import pytest
+from samples import NEWS, timeml
+
+import tlinker
+from tlinker import TlinkerError, pretrained
+from tlinker.pipeline.recipe import read_recipe
+from tlinker.pipeline.training import train
+
+CHAIN = '[[annotator]]\ntype = "stanza"\n[[annotator]]\ntype = "liblinear"\n{}\n[[annotator]]\ntype = "decoder"\n'
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    train([NEWS], read_recipe("orig"), folder)
+    return folder
+
+
+def test_training_repeats_exactly_whatever_the_order_of_its_files(model, tmp_path):
+    train(sorted(NEWS.glob("*.tml"), reverse=True), read_recipe("orig"), tmp_path / "again")
+    assert contents(tmp_path / "again") == contents(model)
+
+
+def test_the_folder_records_format_data_and_dev_score_and_holds_no_pickle(model):
+    record = json.loads((model / "model.json").read_text())
+    assert (record["format"], record["data"]["links"], record["dev"]["documents"]) == (1, 45, 3)
+    assert {path.suffix for path in contents(model)} == {".json", ".safetensors", ".toml"}
+    assert read_recipe(str(model / "recipe.toml")) == read_recipe("orig")
+
+
+def test_a_kind_of_link_that_training_never_saw_still_gets_a_label(tmp_path):
+    (tmp_path / "one.tml").write_text(timeml("It [rained] and [hailed].", "ei1 IBEFORE ei2"))
+    assert not train([tmp_path / "one.tml"], read_recipe("orig"), tmp_path / "model").documents
+    (link,) = tlinker.load(tmp_path / "model").annotate_string(timeml("It [rained].", "ei1 NONE t0")).links
+    assert link.label == "IBEFORE"
+
+
+def test_a_dev_score_comes_from_models_that_never_saw_the_document(tmp_path):
+    for label in ("BEGINS", "ENDS"):
+        (tmp_path / f"{label}.tml").write_text(timeml(f"{label} [rained] and [hailed].", f"ei1 {label} ei2"))
+    assert train([tmp_path], read_recipe("orig"), tmp_path / "model").total == (0, 2, 0, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("model.json", '{"format": 99}', "has model format 99"),
+        ("model.json", "[", "damaged"),
+        ("recipe.toml", "[", "not valid TOML"),
+        ("liblinear/event-DCT.json", "{}", "missing or damaged"),
+    ],
+)
+def test_a_damaged_or_newer_folder_is_refused_by_name(model, tmp_path, name, content, message):
+    copy = shutil.copytree(model, tmp_path / "copy")
+    (copy / name).write_text(content)
+    with pytest.raises(TlinkerError, match=f"copy.*{message}"):
+        tlinker.load(copy)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "message"),
+    [
+        (CHAIN.format("cots = 1"), "annotator 2 liblinear cots: there is no such setting"),
+        (CHAIN.format("cost = -1"), "cost: Input should be greater than 0"),
+        (CHAIN.format('features = ["magic"]'), "no feature set 'magic'; choose from orig"),
+        (CHAIN.format("").replace("stanza", "spacy"), "no type 'spacy'; choose from"),
+        ('[[annotator]]\ntype = "decoder"', "requires LabelDistribution"),
+        ("", "annotator: this is missing"),
+    ],
+)
+def test_a_wrong_recipe_is_explained(tmp_path, recipe, message):
+    (tmp_path / "mine.toml").write_text(recipe)
+    with pytest.raises(TlinkerError, match=f"mine.toml.*{message}"):
+        read_recipe(str(tmp_path / "mine.toml"))
+
+
+def test_the_bundled_model_was_made_by_the_bundled_recipe():
+    assert read_recipe(str(pretrained.locate("fast") / "recipe.toml")) == read_recipe("fast")

@@ -1,0 +1,1 @@
+"""Annotators: a CAS in, the same CAS with more in it out."""

@@ -1,0 +1,13 @@
+"""The feature sets that a recipe can name."""
+
+from tlinker.annotators.features import cleartk, syntax, times, words
+from tlinker.annotators.features.extractors import Extractor
+
+FEATURE_SETS: dict[str, list[Extractor]] = {
+    "orig": cleartk.ORIG,
+    "attributes": words.ATTRIBUTES,
+    "words": words.WORDS,
+    "syntax": syntax.SYNTAX,
+    "signals": syntax.SIGNALS,
+    "times": times.TIMES,
+}

@@ -1,0 +1,35 @@
+"""Traits from the attributes that TimeML gives an event or a time."""
+
+from tlinker.annotators.features.pairs import Anchor
+
+
+def tense(anchor: Anchor) -> str | None:
+    return (anchor.annotation.tense or "NONE") if anchor.is_event else None
+
+
+def aspect(anchor: Anchor) -> str | None:
+    return (anchor.annotation.aspect or "NONE") if anchor.is_event else None
+
+
+def polarity(anchor: Anchor) -> str | None:
+    return (anchor.annotation.polarity or "POS") if anchor.is_event else None
+
+
+def modality(anchor: Anchor) -> str | None:
+    return (anchor.annotation.modality or "none").lower() if anchor.is_event else None
+
+
+def event_class(anchor: Anchor) -> str | None:
+    return anchor.annotation.event.eventClass if anchor.is_event else None
+
+
+def tense_and_aspect(anchor: Anchor) -> str | None:
+    return f"{tense(anchor)} {aspect(anchor)}" if anchor.is_event else None
+
+
+def time_type(anchor: Anchor) -> str | None:
+    return None if anchor.is_event else anchor.annotation.timeType
+
+
+def time_value(anchor: Anchor) -> str | None:
+    return None if anchor.is_event else anchor.annotation.value

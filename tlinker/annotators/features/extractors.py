@@ -1,0 +1,64 @@
+"""How small extractors are composed into the features of a pair.
+
+A trait describes one anchor, and a pair trait describes a pair. Either returns one string, several, or None.
+A feature is named after its traits, so renaming a trait or changing its values orphans the stored weights.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+
+from tlinker.annotators.features.pairs import Anchor, Pair
+from tlinker.relations.labels import LinkKind
+
+Values = str | Sequence[str] | None
+Trait = Callable[[Anchor], Values]
+PairTrait = Callable[[Pair], Values]
+Extractor = Callable[[Pair], Iterable[tuple[str, float]]]
+
+
+def extract(extractors: Iterable[Extractor], pair: Pair) -> dict[str, float]:
+    return dict(feature for extractor in extractors for feature in extractor(pair))
+
+
+def indicator(*traits: PairTrait) -> Extractor:
+    """A 0/1 feature for each combination of the traits' values."""
+    name = "&".join(trait.__name__ for trait in traits)
+
+    def extractor(pair: Pair) -> Iterable[tuple[str, float]]:
+        combinations = product(*(_listed(trait(pair)) for trait in traits))
+        return ((f"{name}={'&'.join(values)}", 1.0) for values in combinations)
+
+    return extractor
+
+
+def source(trait: Trait) -> PairTrait:
+    return _named(f"source.{trait.__name__}", lambda pair: pair.source.described_by(trait))
+
+
+def target(trait: Trait) -> PairTrait:
+    return _named(f"target.{trait.__name__}", lambda pair: pair.target.described_by(trait))
+
+
+def each(*traits: Trait, given: PairTrait | None = None) -> list[Extractor]:
+    """Each trait of each end by itself, or in combination with one trait of the pair."""
+    conditions = [given] if given else []
+    return [indicator(end(trait), *conditions) for end in (source, target) for trait in traits]
+
+
+def paired(*traits: Trait, given: PairTrait | None = None) -> list[Extractor]:
+    """Each trait of the source in combination with the same trait of the target."""
+    conditions = [given] if given else []
+    return [indicator(source(trait), target(trait), *conditions) for trait in traits]
+
+
+def for_kind(kind: LinkKind, *extractors: Extractor) -> Extractor:
+    return lambda pair: extract(extractors, pair).items() if pair.kind is kind else ()
+
+
+def _listed(values: Values) -> Sequence[str]:
+    return () if values is None else (values,) if isinstance(values, str) else values
+
+
+def _named(name: str, trait: PairTrait) -> PairTrait:
+    trait.__name__ = name
+    return trait

@@ -1,0 +1,116 @@
+"""What feature extractors look at: the two ends of a link, joined to the parse."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from cassis import Cas
+
+from tlinker.relations.labels import LinkKind, inverse
+from tlinker.typesystem.cas import Annotation, Type, is_a, select
+from tlinker.typesystem.links import is_canonical, kind_of
+from tlinker.typesystem.syntax import Syntax, TreePath, Word, tree_path
+
+_Value = TypeVar("_Value")
+
+
+class Context:
+    """One document's words, events and times."""
+
+    def __init__(self, cas: Cas) -> None:
+        self.cas = cas
+        self.syntax = Syntax(cas)
+        self.document_time: str = next((time.value or "" for time in select(cas, Type.DOCUMENT_TIME)), "")
+        self.anchors = {
+            annotation.xmiID: Anchor(annotation, self)
+            for annotation in (*select(cas, Type.INSTANCE), *select(cas, Type.TIME))
+        }
+        self.by_sentence: dict[int, list[Anchor]] = defaultdict(list)
+        for anchor in self.anchors.values():
+            if anchor.word:
+                self.by_sentence[anchor.word.sentence].append(anchor)
+
+
+class Anchor:
+    """An event instance or a time. `word` is its head, and None where it has no words, as the document time."""
+
+    def __init__(self, annotation: Annotation, context: Context) -> None:
+        self.annotation = annotation
+        self.context = context
+        self.is_event = is_a(annotation, Type.INSTANCE)
+        self.words = context.syntax.overlapping(annotation)
+        self.word = context.syntax.head_of(annotation)
+        self._descriptions: dict[object, Any] = {}
+
+    def described_by(self, trait: Callable[["Anchor"], _Value]) -> _Value:
+        """The trait's value, worked out once: an anchor stands in many features of many links."""
+        if trait not in self._descriptions:
+            self._descriptions[trait] = trait(self)
+        return cast(_Value, self._descriptions[trait])
+
+    @property
+    def neighbours(self) -> list["Anchor"]:
+        """The other events and times of its sentence."""
+        return (
+            [other for other in self.context.by_sentence[self.word.sentence] if other is not self] if self.word else []
+        )
+
+    def preceding(self, count: int) -> list[Word]:
+        """Up to that many words before it, within its sentence."""
+        if not self.words:
+            return []
+        first = self.words[0]
+        window = self.context.syntax.words[max(0, first.index - count) : first.index]
+        return [word for word in window if word.sentence == first.sentence]
+
+    def following(self, count: int) -> list[Word]:
+        if not self.words:
+            return []
+        last = self.words[-1]
+        window = self.context.syntax.words[last.index + 1 : last.index + 1 + count]
+        return [word for word in window if word.sentence == last.sentence]
+
+
+@dataclass
+class Pair:
+    """A link's ends as the model sees them, which is the other way round if `turned`."""
+
+    link: Annotation
+    source: Anchor
+    target: Anchor
+    turned: bool
+    kind: LinkKind
+
+    def turn(self, label: str) -> str:
+        """Translate a label between the link's direction and the pair's, either way."""
+        return inverse(label) if self.turned else label
+
+    @cached_property
+    def path(self) -> TreePath | None:
+        if self.source.word and self.target.word:
+            return tree_path(self.source.word.clause_head, self.target.word.clause_head)
+        return None
+
+    @property
+    def source_first(self) -> bool:
+        return bool(self.source.annotation.begin <= self.target.annotation.begin)
+
+    @property
+    def between(self) -> list[Word]:
+        """The words between the two, whichever comes first."""
+        first, second = (self.source, self.target) if self.source_first else (self.target, self.source)
+        if not (first.words and second.words):
+            return []
+        return first.context.syntax.words[first.words[-1].index + 1 : second.words[0].index]
+
+
+def pairs_of(cas: Cas, canonical: bool) -> list[Pair]:
+    anchors = Context(cas).anchors
+    pairs = []
+    for link in select(cas, Type.LINK):
+        turned = canonical and not is_canonical(link)
+        source, target = (link.target, link.source) if turned else (link.source, link.target)
+        pairs.append(Pair(link, anchors[source.xmiID], anchors[target.xmiID], turned, kind_of(link)))
+    return pairs

@@ -1,0 +1,136 @@
+"""Features from the dependency tree: the clause around each end, the path between them, and signal words."""
+
+from tlinker.annotators.features import attributes as timeml
+from tlinker.annotators.features.extractors import each, indicator, paired, source, target
+from tlinker.annotators.features.pairs import Anchor, Pair
+from tlinker.annotators.features.words import lemma, scope
+from tlinker.typesystem.syntax import Word
+
+_LONGEST_PATH = 4
+_FINITE_TAGS = {"VBD": "past", "VBZ": "present", "VBP": "present"}
+_SIGNALS = frozenset(
+    """after afterward afterwards ago already as because before during earlier ever follow following formerly later
+    meanwhile now once previously prior recently since soon still subsequently then through throughout until when
+    while within yet""".split()
+)
+
+
+def auxiliaries(anchor: Anchor) -> str | None:
+    """As in "have be VBN"."""
+    if not (anchor.is_event and anchor.word):
+        return None
+    helpers = [child for child in anchor.word.children if child.relation in ("aux", "cop") or child.xpos == "TO"]
+    return " ".join([*(child.text.lower() for child in helpers), anchor.word.xpos])
+
+
+def introducer(anchor: Anchor) -> str | None:
+    return _introducer(anchor.word.clause_head) if anchor.word else None
+
+
+def _introducer(word: Word) -> str:
+    """The conjunction or preposition that brings the word's phrase in."""
+    return " ".join(child.lemma for child in word.children if child.relation in ("mark", "case") or child.xpos == "WRB")
+
+
+def role(anchor: Anchor) -> str | None:
+    return anchor.word.clause_head.deprel if anchor.word else None
+
+
+def governor(anchor: Anchor) -> str | None:
+    return anchor.word.head.lemma if anchor.word and anchor.word.head else None
+
+
+def modifiers(anchor: Anchor) -> list[str]:
+    return [child.lemma for child in anchor.word.dependents("advmod", "det", "amod")] if anchor.word else []
+
+
+def clause_tense(anchor: Anchor) -> str | None:
+    """The tense of the nearest finite clause; for an infinitive, a participle or a noun, that is one above it."""
+    if not (anchor.is_event and anchor.word):
+        return None
+    own_form = anchor.word.xpos if anchor.word.upos == "VERB" else anchor.word.upos
+    for height, word in enumerate(anchor.word.clause_head.lineage()):
+        if found := _finite_tense(word):
+            return f"{own_form} under {found}" if height else found
+    return "none"
+
+
+def _finite_tense(word: Word) -> str | None:
+    verb = next(iter(word.dependents("aux", "cop")), word)
+    if verb.xpos == "MD":
+        return "future" if verb.lemma in ("will", "would", "shall") else "modal"
+    found = _FINITE_TAGS.get(verb.xpos)
+    return f"{found} perfect" if found and verb is not word and verb.lemma == "have" else found
+
+
+def dominance(pair: Pair) -> str | None:
+    path = pair.path
+    if path is None:
+        return None
+    if path.up and path.down:
+        return "neither"
+    return f"source {min(len(path.down), 3)}" if path.down else f"target {min(len(path.up), 3)}"
+
+
+def path_relations(pair: Pair) -> str | None:
+    path = pair.path
+    if path is None or len(path.up) + len(path.down) > _LONGEST_PATH:
+        return None
+    return " ".join([*(word.relation for word in path.up), "^", *(word.relation for word in path.down)])
+
+
+def path_steps(pair: Pair) -> list[str]:
+    """Each edge of the path with its direction and its preposition or conjunction."""
+    if pair.path is None:
+        return []
+    halves = (("up", pair.path.up), ("down", pair.path.down))
+    return [f"{way} {word.relation} {_introducer(word)}" for way, words in halves for word in words]
+
+
+def topmost_steps(pair: Pair) -> str | None:
+    """The edges that leave the common ancestor, which say how the two clauses or phrases are joined."""
+    if pair.path is None:
+        return None
+    tops = (pair.path.up[-1:], pair.path.down[:1])
+    return "^".join("".join(f"{word.relation} {_introducer(word)}" for word in top) for top in tops)
+
+
+def path_lemmas(pair: Pair) -> list[str]:
+    if pair.path is None:
+        return []
+    halves = (("up", pair.path.up[1:]), ("top", [pair.path.top]), ("down", pair.path.down[:-1]))
+    return [f"{way} {word.lemma}" for way, words in halves for word in words]
+
+
+def signals_between(pair: Pair) -> list[str]:
+    return [f"{pair.source_first} {word.lemma}" for word in pair.between if word.lemma in _SIGNALS] if pair.path else []
+
+
+def signals_above(anchor: Anchor) -> list[str]:
+    """Signal words that hang on the anchor or on the two words above it."""
+    lineage = list(anchor.word.lineage())[:3] if anchor.word else []
+    return [
+        f"{min(height, 1)} {child.lemma}"
+        for height, word in enumerate(lineage)
+        for child in word.children
+        if child.lemma in _SIGNALS
+    ]
+
+
+SYNTAX = [
+    *each(auxiliaries, role, governor, modifiers, clause_tense),
+    *each(timeml.event_class, timeml.tense_and_aspect, lemma, clause_tense, given=dominance),
+    *paired(clause_tense, given=scope),
+    *paired(timeml.tense, given=dominance),
+    *map(indicator, (dominance, path_relations, path_steps, topmost_steps, path_lemmas)),
+    indicator(source(timeml.event_class), source(clause_tense)),
+    indicator(source(timeml.event_class), topmost_steps),
+    indicator(target(timeml.event_class), topmost_steps),
+]
+
+SIGNALS = [
+    *each(introducer, signals_above),
+    *each(introducer, given=dominance),
+    indicator(signals_between),
+    indicator(target(introducer), target(timeml.time_type)),
+]

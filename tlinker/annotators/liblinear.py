@@ -1,0 +1,78 @@
+"""The LIBLINEAR relation annotator: a list of feature extractors, and one classifier for each kind of link."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from cassis import Cas
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+
+from tlinker.annotators.base import Settings, Trainable
+from tlinker.annotators.features import FEATURE_SETS
+from tlinker.annotators.features.extractors import extract
+from tlinker.annotators.features.pairs import Pair, pairs_of
+from tlinker.annotators.stanza import SYNTAX_TYPES
+from tlinker.errors import TlinkerError
+from tlinker.models.linear import LinearClassifier, Row
+from tlinker.relations.labels import LinkKind
+from tlinker.typesystem.cas import Type
+from tlinker.typesystem.links import add_distribution
+
+
+class LiblinearSettings(Settings):
+    type: Literal["liblinear"] = "liblinear"
+    features: tuple[str, ...] = Field(("orig",), min_length=1)
+    cost: PositiveFloat = 0.3
+    min_count: PositiveInt = 1
+    direction: Literal["canonical", "written"] = "canonical"
+
+    @field_validator("features")
+    @classmethod
+    def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if unknown := [name for name in names if name not in FEATURE_SETS]:
+            raise ValueError(f"there is no feature set {unknown[0]!r}; choose from {', '.join(FEATURE_SETS)}")
+        return names
+
+
+class LiblinearAnnotator(Trainable):
+    settings: LiblinearSettings
+    requires = (Type.LINK, *SYNTAX_TYPES)
+    provides = (Type.DISTRIBUTION,)
+
+    def __init__(self, settings: LiblinearSettings) -> None:
+        super().__init__(settings)
+        self._extractors = [extractor for name in settings.features for extractor in FEATURE_SETS[name]]
+        self._classifiers: dict[LinkKind, LinearClassifier] = {}
+
+    def fit(self, documents: Sequence[Cas], seed: int) -> None:
+        rows: dict[LinkKind, list[Row]] = defaultdict(list)
+        labels: dict[LinkKind, list[str]] = defaultdict(list)
+        for cas in documents:
+            for pair in self._pairs(cas):
+                if pair.link.relationType:
+                    rows[pair.kind].append(extract(self._extractors, pair))
+                    labels[pair.kind].append(pair.turn(pair.link.relationType))
+        every_label = [label for of_kind in labels.values() for label in of_kind]
+        if not every_label:
+            raise TlinkerError("The training documents hold no labelled link to learn from. Give gold TimeML files.")
+        for kind in LinkKind:
+            # A kind that the corpus lacks gets the label frequencies of the others.
+            examples = (rows[kind], labels[kind]) if kind in rows else ([{}] * len(every_label), every_label)
+            self._classifiers[kind] = LinearClassifier.train(*examples, self.settings.cost, self.settings.min_count)
+
+    def process(self, documents: Sequence[Cas]) -> None:
+        for cas in documents:
+            for pair in self._pairs(cas):
+                found = self._classifiers[pair.kind].probabilities(extract(self._extractors, pair))
+                add_distribution(cas, pair.link, self.name, {pair.turn(label): p for label, p in found.items()})
+
+    def save(self, folder: Path) -> None:
+        for kind, classifier in self._classifiers.items():
+            classifier.save(folder / kind)
+
+    def load(self, folder: Path) -> None:
+        self._classifiers = {kind: LinearClassifier.load(folder / kind) for kind in LinkKind}
+
+    def _pairs(self, cas: Cas) -> list[Pair]:
+        return pairs_of(cas, canonical=self.settings.direction == "canonical")

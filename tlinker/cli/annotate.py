@@ -1,0 +1,50 @@
+"""tlinker annotate"""
+
+import logging
+from argparse import Namespace
+from pathlib import Path
+
+from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_stanza_option, counted
+from tlinker.pretrained import DEFAULT_MODEL
+
+log = logging.getLogger(__name__)
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "annotate", "label the temporal links of TimeML files", run)
+    parser.add_argument("source", metavar="IN", type=Path, help="a TimeML file, or a folder to search for them")
+    parser.add_argument(
+        "out", metavar="OUT", type=Path, help="a folder that will mirror IN, or a .tml name for one file"
+    )
+    parser.add_argument(
+        "--model", default=DEFAULT_MODEL, help="a bundled model or a model folder (default: %(default)s)"
+    )
+    parser.add_argument("--gold", metavar="DIR", type=Path, help="also score the output against these gold files")
+    add_stanza_option(parser)
+
+
+def run(options: Namespace) -> int:
+    from tlinker.cli import reports
+    from tlinker.eval.scoring import score_files
+    from tlinker.pipeline import runner
+    from tlinker.pipeline.model_folder import load
+
+    jobs = runner.plan(options.source, options.out, protected=[options.gold] if options.gold else [])
+    summary = runner.run(load(options.model, stanza=options.stanza), jobs)
+    failures = f"; {counted(len(summary.failed), 'file')} failed" if summary.failed else ""
+    log.info(
+        "Labelled %s in %s -> %s%s",
+        counted(summary.links, "link"),
+        counted(summary.documents, "file"),
+        options.out,
+        failures,
+    )
+    if options.gold and summary.documents:
+        output = options.out if options.source.is_dir() else jobs[options.source]
+        score = score_files(options.gold, output, failed={jobs[path] for path in summary.failed})
+        reports.log_problems(score)
+        if score.documents:
+            print(reports.as_text(score))
+        if score.errors:
+            return SOME_FAILED
+    return SOME_FAILED if summary.failed else DONE

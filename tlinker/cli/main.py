@@ -1,0 +1,54 @@
+"""The entry point."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from tlinker.cli import annotate, score, train, train_stanza
+from tlinker.cli.common import INTERRUPTED, SOME_FAILED, WRONG_CALL, Messages
+from tlinker.errors import TlinkerError
+from tlinker.version import __version__
+
+log = logging.getLogger("tlinker")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    messages = Messages()
+    log.addHandler(messages)
+    log.setLevel(logging.INFO)
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except TlinkerError as error:
+        log.error("%s", error)
+        return WRONG_CALL
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return SOME_FAILED
+    except OSError as error:
+        log.error(
+            "%s: %s. Check the path, its permissions and the free space.", error.filename or "I/O", error.strerror
+        )
+        return SOME_FAILED
+    except KeyboardInterrupt:
+        log.error("interrupted. No file is left half written.")
+        return INTERRUPTED
+    finally:
+        log.removeHandler(messages)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tlinker",
+        description="Say how the events and times in a document are ordered.",
+        epilog="Exit status: 0 all done, 1 some files failed and the rest are done, 2 a wrong call.",
+    )
+    parser.add_argument("--version", action="version", version=f"tlinker {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in (annotate, score, train, train_stanza):
+        command.register(commands)
+    return parser

@@ -1,0 +1,46 @@
+"""tlinker score"""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command
+from tlinker.errors import TlinkerError
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "score", "score TimeML against gold by temporal awareness", run)
+    parser.add_argument("gold", metavar="GOLD", type=Path, help="a gold file or folder")
+    parser.add_argument("system", metavar="SYSTEM", type=Path, help="the system's files, under the same names")
+    parser.add_argument(
+        "--closure",
+        choices=("official", "exact"),
+        default="official",
+        help="the TempEval-3 toolkit's closure with its quirks, or plain point algebra (default: %(default)s)",
+    )
+    parser.add_argument("--against", metavar="OTHER", type=Path, help="a second system, to compare by a paired test")
+    output = parser.add_argument_group("output").add_mutually_exclusive_group()
+    output.add_argument("--confusion", action="store_true", help="add a table of gold labels by system labels")
+    output.add_argument("--json", action="store_true", help="print everything as JSON")
+    output.add_argument("--toolkit", action="store_true", help="print the lines that the TempEval-3 toolkit prints")
+
+
+def run(options: Namespace) -> int:
+    from tlinker.cli import reports
+    from tlinker.eval.scoring import score_files
+
+    if options.toolkit and options.against:
+        raise TlinkerError("--toolkit has no place for a second system. Leave out --toolkit or --against.")
+    systems = [options.system, *([options.against] if options.against else [])]
+    scores = [score_files(options.gold, system, options.closure) for system in systems]
+    reports.log_problems(*scores)
+    score, other = scores[0], scores[1] if options.against else None
+    if not score.documents:
+        return SOME_FAILED
+    if options.json:
+        print(json.dumps(reports.as_json(score, other), indent=2))
+    elif options.toolkit:
+        print(reports.as_toolkit_lines(score))
+    else:
+        print(reports.as_text(score, other, options.confusion))
+    return SOME_FAILED if any(each.errors for each in scores) else DONE

@@ -1,0 +1,50 @@
+"""Read gold documents for training."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from tlinker.errors import DocumentError, TlinkerError
+from tlinker.relations.labels import LABELS
+from tlinker.tml_io.document import Document
+from tlinker.tml_io.folders import find_documents
+from tlinker.tml_io.reader import read
+
+log = logging.getLogger(__name__)
+
+
+def read_gold(places: Sequence[Path]) -> list[Document]:
+    """All documents, or an error that names every unreadable one: no model is trained on part of a corpus unawares."""
+    paths = {path.resolve(): path for place in places for path in find_documents(place).values()}
+    documents, errors = [], []
+    for path in paths.values():
+        try:
+            documents.append(read(path))
+        except DocumentError as error:
+            errors.append(str(error))
+    if errors:
+        raise TlinkerError("\n".join([*errors, "Correct or remove these files, then run the command again."]))
+    for document in documents:
+        for warning in document.warnings:
+            log.warning("%s", warning)
+    labels = Counter(link.label for document in documents for link in document.links)
+    if labels.keys().isdisjoint(LABELS):
+        raise TlinkerError(f"{', '.join(map(str, places))}: no link has a TimeML label. Give gold TimeML files.")
+    for label in sorted(labels.keys() - set(LABELS)):
+        log.warning(
+            "%d links have the label %s, which is not a TimeML relation; none is learned from.", labels[label], label
+        )
+    # The order of the arguments must not change the model.
+    return sorted(documents, key=lambda document: (document.path.name, document.content))
+
+
+def describe(documents: Sequence[Document]) -> dict[str, object]:
+    """Enough to recognise the data again, without the paths of the machine that it lay on."""
+    return {
+        "folders": dict(sorted(Counter(document.path.resolve().parent.name for document in documents).items())),
+        "documents": len(documents),
+        "links": sum(len(document.links) for document in documents),
+        "sha256": hashlib.sha256(b"".join(document.content for document in documents)).hexdigest(),
+    }

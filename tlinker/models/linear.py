@@ -1,0 +1,75 @@
+"""Logistic regression over named features. LIBLINEAR trains it; NumPy predicts with its weights."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tlinker.errors import TlinkerError
+from tlinker.models import storage
+
+Row = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class LinearClassifier:
+    """`weights` has a row for each feature, a last row for the bias, and a column for each label."""
+
+    labels: list[str]
+    features: dict[str, int]
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def train(cls, rows: Sequence[Row], labels: Sequence[str], cost: float, min_count: int = 1) -> "LinearClassifier":
+        """One-against-the-rest, L2-regularised (-s 0), on the features that stand in at least `min_count` rows."""
+        from scipy.sparse import csr_matrix
+
+        counts = Counter(name for row in rows for name in row)
+        features = {name: index for index, name in enumerate(sorted(n for n in counts if counts[n] >= min_count))}
+        names = sorted(set(labels))
+        cells = [
+            (value, i, features[name]) for i, row in enumerate(rows) for name, value in row.items() if name in features
+        ]
+        cells += [(1.0, i, len(features)) for i in range(len(rows))]
+        values, row_numbers, columns = zip(*cells, strict=True)
+        matrix = csr_matrix((values, (row_numbers, columns)), shape=(len(rows), len(features) + 1), dtype=np.float64)
+        model = liblinear().train(np.array([names.index(label) for label in labels]), matrix, f"-s 0 -c {cost} -q")
+        # For two labels LIBLINEAR keeps one column, which speaks for the first.
+        width = 1 if len(names) == 2 else len(names)
+        weights = np.ctypeslib.as_array(model.w, shape=(len(features) + 1, width))
+        if len(names) == 2:
+            weights = np.hstack([weights, -weights])
+        return cls([names[index] for index in model.get_labels()], features, storage.as_stored(weights))
+
+    def probabilities(self, row: Row) -> dict[str, float]:
+        """As in LIBLINEAR: each label's sigmoid, divided by their sum. Unseen features drop out."""
+        known = [name for name in row if name in self.features]
+        values = np.array([*(row[name] for name in known), 1.0])
+        scores = values @ self.weights[[*(self.features[name] for name in known), -1]]
+        log_sigmoids = -np.logaddexp(0, -scores)
+        shares = np.exp(log_sigmoids - log_sigmoids.max())
+        return dict(zip(self.labels, (shares / shares.sum()).tolist(), strict=True))
+
+    def save(self, stem: Path) -> None:
+        storage.save(stem, {"labels": self.labels, "features": list(self.features)}, {"weights": self.weights})
+
+    @classmethod
+    def load(cls, stem: Path) -> "LinearClassifier":
+        with storage.opened(stem) as (description, arrays):
+            labels, features = description["labels"], description["features"]
+            weights = arrays["weights"].reshape(len(features) + 1, len(labels))
+            return cls(labels, {name: index for index, name in enumerate(features)}, weights)
+
+
+def liblinear() -> ModuleType:
+    try:
+        from liblinear import liblinearutil
+    except ImportError as error:
+        raise TlinkerError(
+            'Training needs LIBLINEAR, which is not installed. In a clone of tlinker, run: pip install ".[train]"'
+        ) from error
+    return liblinearutil  # type: ignore[no-any-return]

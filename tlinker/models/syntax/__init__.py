@@ -1,0 +1,1 @@
+"""Stanza models: train, store and run them."""

@@ -1,0 +1,133 @@
+"""Run Stanza with the bundled models, an official package or a user's files."""
+
+import json
+import re
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import stanza
+
+from tlinker import pretrained
+from tlinker.errors import TlinkerError
+from tlinker.models.syntax import checkpoints, trees
+
+OFFICIAL = "official:"
+
+_PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
+_SHARED_FILES = {
+    "pretrain": ("pos", "depparse"),
+    "forward_charlm": _PROCESSORS,
+    "backward_charlm": _PROCESSORS,
+}
+_BATCH_SIZES = {"tokenize_batch_size": 64, "pos_batch_size": 250, "lemma_batch_size": 500, "depparse_batch_size": 1500}
+
+
+class ParsedWord(NamedTuple):
+    """`head` counts the words of the sentence from 1; the root has 0."""
+
+    begin: int
+    end: int
+    lemma: str
+    upos: str
+    xpos: str
+    head: int
+    deprel: str
+
+
+class Parser:
+    def __init__(self, pipeline: stanza.Pipeline) -> None:
+        trees.install_shortcut()
+        self._pipeline = pipeline
+
+    def parse(self, text: str) -> list[list[ParsedWord]]:
+        """The sentences of one text. Texts are never batched together, so that none can sway another's parse."""
+        if not text.strip():
+            return []
+        # Newswire doubles its quotation marks and the treebank does not, so Stanza sees one mark and a space.
+        doubled = [match.span() for match in re.finditer("``|''", text)]
+        begins, ends = {begin + 1: begin for begin, _ in doubled}, {end - 1: end for _, end in doubled}
+        document = self._pipeline(text.replace("``", ' "').replace("''", '" '))
+        return [
+            [
+                word._replace(begin=begins.get(word.begin, word.begin), end=ends.get(word.end, word.end))
+                for word in map(_parsed, sentence.words)
+            ]
+            for sentence in document.sentences
+        ]
+
+
+def _parsed(word: stanza.models.common.doc.Word) -> ParsedWord:
+    # The words of a multi-word token have offsets only where they spell it.
+    span = word.parent if word.start_char is None else word
+    return ParsedWord(
+        span.start_char,
+        span.end_char,
+        word.lemma or word.text,
+        word.upos,
+        word.xpos or word.upos,
+        word.head,
+        word.deprel,
+    )
+
+
+@cache
+def load_parser(models: str) -> Parser:
+    """`models` is a bundled name, a folder, or official:PACKAGE."""
+    if models.startswith(OFFICIAL):
+        return Parser(_official(models.removeprefix(OFFICIAL)))
+    folder = pretrained.locate(models)
+    with tempfile.TemporaryDirectory() as scratch:
+        if (folder / "tokenize.json").exists():
+            for part in checkpoints.PARTS:
+                checkpoints.restore(folder / part, Path(scratch, f"{part}.pt"))
+            return Parser(_from_files(Path(scratch), Path(scratch), models))
+        return Parser(_from_files(folder, Path(scratch), models))
+
+
+def _official(package: str) -> stanza.Pipeline:
+    try:
+        return stanza.Pipeline(
+            "en",
+            package=package,
+            processors=",".join(_PROCESSORS),
+            download_method=stanza.DownloadMethod.REUSE_RESOURCES,
+            use_gpu=False,
+            logging_level="ERROR",
+        )
+    except Exception as error:
+        raise TlinkerError(
+            f"Stanza's English package {package!r} cannot be loaded ({type(error).__name__}). Check its name and "
+            "the network, or give a folder of Stanza files instead."
+        ) from error
+
+
+def _from_files(folder: Path, scratch: Path, name: str) -> stanza.Pipeline:
+    if missing := [f"{processor}.pt" for processor in _PROCESSORS if not (folder / f"{processor}.pt").is_file()]:
+        raise TlinkerError(
+            f"{name}: not a folder of Stanza models: it lacks {', '.join(missing)}. "
+            f"Give such a folder, {pretrained.STANZA_MODELS}, or {OFFICIAL}PACKAGE."
+        )
+    processors = [p for p in ("tokenize", "mwt", *_PROCESSORS[1:]) if (folder / f"{p}.pt").is_file()]
+    paths = {f"{processor}_model_path": str(folder / f"{processor}.pt") for processor in processors}
+    for part, users in _SHARED_FILES.items():
+        if (folder / f"{part}.pt").is_file():
+            paths |= {f"{user}_{part}_path": str(folder / f"{part}.pt") for user in users}
+    # Stanza wants a list of its downloads even when it is to download nothing.
+    resources = scratch / "resources.json"
+    resources.write_text(json.dumps({"en": {"packages": {}, "tokenize": {}}}))
+    try:
+        return stanza.Pipeline(
+            "en",
+            processors=",".join(processors),
+            resources_filepath=str(resources),
+            download_method=None,
+            use_gpu=False,
+            logging_level="CRITICAL",
+            **paths,
+            **_BATCH_SIZES,
+        )
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise TlinkerError(f"{name}: Stanza cannot load these models ({cause}). Check the files.") from error

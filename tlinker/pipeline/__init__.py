@@ -1,0 +1,1 @@
+"""Chains of annotators: build, train, store and run them."""

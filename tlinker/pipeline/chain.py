@@ -1,0 +1,63 @@
+"""A checked chain of annotators."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from tlinker.annotators.base import Annotator
+from tlinker.annotators.decoder import Decoder
+from tlinker.errors import TlinkerError
+from tlinker.pipeline.result import Result
+from tlinker.tml_io import reader
+from tlinker.tml_io.cas import READ_TYPES, to_cas
+from tlinker.tml_io.document import Document
+
+
+class Pipeline:
+    """Annotators that run in turn over one CAS for each document. Get one from `tlinker.load`."""
+
+    def __init__(self, annotators: Iterable[Annotator]) -> None:
+        self.annotators = tuple(annotators)
+        check_chain(self.annotators)
+
+    def with_annotator(self, annotator: Annotator) -> "Pipeline":
+        """A new pipeline with that annotator just before the decoder, where it sees all that the others added."""
+        return Pipeline([*self.annotators[:-1], annotator, self.annotators[-1]])
+
+    def annotate(self, path: str | PathLike[str]) -> Result:
+        """Label the links of one TimeML file. The labels that it already has are never looked at."""
+        return self._label(reader.read(Path(path)))
+
+    def annotate_string(self, timeml: str) -> Result:
+        """As `annotate`, for TimeML that is not in a file."""
+        return self._label(reader.parse_string(timeml))
+
+    def _label(self, document: Document) -> Result:
+        cas = to_cas(document)
+        for annotator in self.annotators:
+            annotator.process([cas])
+        return Result(document, cas)
+
+    def __repr__(self) -> str:
+        return f"<Pipeline {' -> '.join(annotator.name for annotator in self.annotators)}>"
+
+
+def check_chain(annotators: Sequence[Annotator]) -> None:
+    available: set[str] = set(READ_TYPES)
+    names = set()
+    for annotator in annotators:
+        if not isinstance(annotator, Annotator):
+            raise TlinkerError(f"{annotator!r} is not an annotator. Give an instance of a subclass of Annotator.")
+        if annotator.name in names:
+            raise TlinkerError(f"two annotators are called {annotator.name!r}. Remove or rename one.")
+        if isinstance(annotator.requires, str) or isinstance(annotator.provides, str):
+            raise TlinkerError(f"{annotator.name!r} must list the types that it requires and provides. Use [...].")
+        if missing := [name.rpartition(".")[2] for name in annotator.requires if name not in available]:
+            raise TlinkerError(
+                f"{annotator.name!r} requires {', '.join(missing)}, which nothing before it provides. "
+                "Put an annotator that does earlier in the chain."
+            )
+        names.add(annotator.name)
+        available.update(annotator.provides)
+    if not annotators or not isinstance(annotators[-1], Decoder):
+        raise TlinkerError("the chain does not end in a decoder, so it would give no labels. Put one last.")

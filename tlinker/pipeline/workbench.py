@@ -1,0 +1,106 @@
+"""Train chains on part of a corpus and try them on another part, doing no work twice."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from cassis import Cas
+
+from tlinker.annotators.base import BuiltIn, Settings, Trainable
+from tlinker.corpora.folds import folds_of
+from tlinker.pipeline.chain import Pipeline
+from tlinker.pipeline.recipe import build
+from tlinker.progress import progress
+from tlinker.tml_io.cas import hide_labels, labels_of, reveal_labels, to_cas
+from tlinker.tml_io.document import Document
+from tlinker.typesystem.cas import clear
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A gold document and its CAS, which holds the gold labels only while an annotator is fitted on it."""
+
+    gold: Document
+    cas: Cas
+    fold: int
+
+    def predicted(self) -> Document:
+        labels = labels_of(self.cas)
+        links = [link._replace(label=labels[link.position]) for link in self.gold.links if link.position in labels]
+        return replace(self.gold, links=links)
+
+
+@dataclass(frozen=True)
+class Split:
+    training: tuple[Example, ...]
+    held_out: tuple[Example, ...] = ()
+
+
+def examples_of(documents: Sequence[Document]) -> list[Example]:
+    return [Example(gold, to_cas(gold), fold) for gold, fold in zip(documents, folds_of(documents), strict=True)]
+
+
+def holding_out(fold: int, examples: Sequence[Example]) -> Split:
+    return Split(tuple(e for e in examples if e.fold != fold), tuple(e for e in examples if e.fold == fold))
+
+
+class Workbench:
+    """Remembers which steps its CASes have been through, and redoes a chain only from the first step that differs."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._examples = examples
+        self._done: list[tuple[Hashable, BuiltIn]] = []
+
+    def run(self, steps: Sequence[Settings], split: Split, seed: int) -> Pipeline:
+        """Fit the chain on the training documents, and leave its labels on the held-out ones."""
+        annotators = [build(step) for step in steps]
+        for index, annotator in enumerate(annotators):
+            learned = any(isinstance(earlier, Trainable) for earlier in annotators[: index + 1])
+            # Only what a later annotator learns from need be added to the training documents.
+            feeds_training = any(isinstance(later, Trainable) for later in annotators[index + 1 :])
+            key = (annotator.settings, split, seed, feeds_training) if learned else annotator.settings
+            if index < len(self._done) and self._done[index][0] == key and index < len(steps) - 1:
+                continue
+            self._undo_from(index)
+            annotator.start()
+            if learned:
+                self._apply_learned(annotator, split, seed, feeds_training)
+            else:
+                for example in progress(self._examples, annotator.name):
+                    annotator.process([example.cas])
+            self._done.append((key, annotator))
+        return Pipeline(annotator for _, annotator in self._done)
+
+    def _undo_from(self, index: int) -> None:
+        for example in self._examples:
+            hide_labels(example.cas)
+            for _, annotator in self._done[index:]:
+                for type_name in annotator.provides:
+                    clear(example.cas, type_name)
+        del self._done[index:]
+
+    def _apply_learned(self, annotator: BuiltIn, split: Split, seed: int, feeds_training: bool) -> None:
+        if isinstance(annotator, Trainable):
+            _fit(annotator, split.training, seed)
+        annotator.process([example.cas for example in split.held_out])
+        if not feeds_training:
+            return
+        folds = sorted({example.fold for example in split.training})
+        if not isinstance(annotator, Trainable) or len(folds) < 2:
+            annotator.process([example.cas for example in split.training])
+            return
+        # A later learner would over-trust what this one says about its own training documents.
+        for fold in folds:
+            inner, stand_in = holding_out(fold, split.training), type(annotator)(annotator.settings)
+            stand_in.start()
+            _fit(stand_in, inner.training, seed)
+            stand_in.process([example.cas for example in inner.held_out])
+
+
+def _fit(annotator: Trainable, examples: Sequence[Example], seed: int) -> None:
+    for example in examples:
+        reveal_labels(example.gold, example.cas)
+    try:
+        annotator.fit([example.cas for example in examples], seed)
+    finally:
+        for example in examples:
+            hide_labels(example.cas)
