@@ -28,6 +28,7 @@ def run(options: Namespace) -> int:
     from tlinker.eval.scoring import score_files
     from tlinker.pipeline import runner
     from tlinker.pipeline.model_folder import load
+    from tlinker.tml_io.folders import output_name
 
     jobs = runner.plan(options.source, options.out, protected=[options.gold] if options.gold else [])
     summary = runner.run(load(options.model, stanza=options.stanza), jobs)
@@ -40,8 +41,11 @@ def run(options: Namespace) -> int:
         failures,
     )
     if options.gold and summary.documents:
-        output = options.out if options.source.is_dir() else jobs[options.source]
-        score = score_files(options.gold, output, failed={jobs[path] for path in summary.failed})
+        gold, output = options.gold, options.out
+        if not options.source.is_dir():
+            output = jobs[options.source]
+            gold = gold / output_name(Path(options.source.name)) if gold.is_dir() else gold
+        score = score_files(gold, output, failed={jobs[path] for path in summary.failed})
         reports.log_problems(score)
         if score.documents:
             print(reports.as_text(score))

@@ -1,6 +1,6 @@
 """The feature sets that a recipe can name."""
 
-from tlinker.annotators.features import cleartk, syntax, times, words
+from tlinker.annotators.features import cleartk, signals, syntax, times, words
 from tlinker.annotators.features.extractors import Extractor
 
 FEATURE_SETS: dict[str, list[Extractor]] = {
@@ -8,6 +8,6 @@ FEATURE_SETS: dict[str, list[Extractor]] = {
     "attributes": words.ATTRIBUTES,
     "words": words.WORDS,
     "syntax": syntax.SYNTAX,
-    "signals": syntax.SIGNALS,
+    "signals": signals.SIGNALS,
     "times": times.TIMES,
 }

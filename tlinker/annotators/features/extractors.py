@@ -51,6 +51,11 @@ def paired(*traits: Trait, given: PairTrait | None = None) -> list[Extractor]:
     return [indicator(source(trait), target(trait), *conditions) for trait in traits]
 
 
+def weighted(weight: float, extractor: Extractor) -> Extractor:
+    """Larger values are held back less by regularisation, so a rare but sure cue can outvote many weak ones."""
+    return lambda pair: ((name, weight * value) for name, value in extractor(pair))
+
+
 def for_kind(kind: LinkKind, *extractors: Extractor) -> Extractor:
     return lambda pair: extract(extractors, pair).items() if pair.kind is kind else ()
 

@@ -1,4 +1,5 @@
-"""Features from the dependency tree: the clause around each end, the path between them, and signal words."""
+"""Features from the dependency tree: the clause around each end, and the path between them."""
+
 
 from tlinker.annotators.features import attributes as timeml
 from tlinker.annotators.features.extractors import each, indicator, paired, source, target
@@ -8,11 +9,6 @@ from tlinker.typesystem.syntax import Word
 
 _LONGEST_PATH = 4
 _FINITE_TAGS = {"VBD": "past", "VBZ": "present", "VBP": "present"}
-_SIGNALS = frozenset(
-    """after afterward afterwards ago already as because before during earlier ever follow following formerly later
-    meanwhile now once previously prior recently since soon still subsequently then through throughout until when
-    while within yet""".split()
-)
 
 
 def auxiliaries(anchor: Anchor) -> str | None:
@@ -102,21 +98,6 @@ def path_lemmas(pair: Pair) -> list[str]:
     return [f"{way} {word.lemma}" for way, words in halves for word in words]
 
 
-def signals_between(pair: Pair) -> list[str]:
-    return [f"{pair.source_first} {word.lemma}" for word in pair.between if word.lemma in _SIGNALS] if pair.path else []
-
-
-def signals_above(anchor: Anchor) -> list[str]:
-    """Signal words that hang on the anchor or on the two words above it."""
-    lineage = list(anchor.word.lineage())[:3] if anchor.word else []
-    return [
-        f"{min(height, 1)} {child.lemma}"
-        for height, word in enumerate(lineage)
-        for child in word.children
-        if child.lemma in _SIGNALS
-    ]
-
-
 SYNTAX = [
     *each(auxiliaries, role, governor, modifiers, clause_tense),
     *each(timeml.event_class, timeml.tense_and_aspect, lemma, clause_tense, given=dominance),
@@ -126,11 +107,4 @@ SYNTAX = [
     indicator(source(timeml.event_class), source(clause_tense)),
     indicator(source(timeml.event_class), topmost_steps),
     indicator(target(timeml.event_class), topmost_steps),
-]
-
-SIGNALS = [
-    *each(introducer, signals_above),
-    *each(introducer, given=dominance),
-    indicator(signals_between),
-    indicator(target(introducer), target(timeml.time_type)),
 ]

@@ -3,7 +3,7 @@
 import re
 
 from tlinker.annotators.features import attributes as timeml
-from tlinker.annotators.features.extractors import each, indicator, paired, source, target
+from tlinker.annotators.features.extractors import each, indicator, paired, source, target, weighted
 from tlinker.annotators.features.pairs import Anchor, Pair
 from tlinker.annotators.features.syntax import clause_tense, dominance, introducer
 from tlinker.times.values import compare, compare_to_document_time
@@ -50,7 +50,7 @@ def value_comparison(pair: Pair) -> str:
 TIMES = [
     *each(value_shape, time_lemmas, against_document_time),
     *paired(value_shape, against_document_time),
-    indicator(value_comparison),
+    weighted(3, indicator(value_comparison)),
     indicator(value_comparison, target(introducer)),
     indicator(value_comparison, source(timeml.time_type), target(timeml.time_type)),
     indicator(source(timeml.tense_and_aspect), target(against_document_time)),

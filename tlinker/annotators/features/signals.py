@@ -1,0 +1,72 @@
+"""Features from the words that state an order, such as "after" and "previously"."""
+
+from itertools import takewhile
+
+from tlinker.annotators.features import attributes as timeml
+from tlinker.annotators.features.extractors import each, indicator, target, weighted
+from tlinker.annotators.features.pairs import Anchor, Pair
+from tlinker.annotators.features.syntax import dominance, introducer
+from tlinker.relations.labels import inverse
+
+_SIGNALS = frozenset(
+    """after afterward afterwards ago already as because before during earlier ever follow following formerly later
+    meanwhile now once previously prior recently since soon still subsequently then through throughout until when
+    while within yet""".split()
+)
+
+# How a clause lies to the one below it that has this word.
+_STATED_ORDERS = {
+    **dict.fromkeys(("after", "following", "once", "previously", "earlier", "because"), "AFTER"),
+    **dict.fromkeys(("before", "prior", "then", "later", "subsequently"), "BEFORE"),
+    **dict.fromkeys(("during", "while", "amid"), "IS_INCLUDED"),
+    **dict.fromkeys(("until", "till"), "ENDED_BY"),
+    "since": "BEGUN_BY",
+}
+
+
+def signals_between(pair: Pair) -> list[str]:
+    return [f"{pair.source_first} {word.lemma}" for word in pair.between if word.lemma in _SIGNALS] if pair.path else []
+
+
+def signals_above(anchor: Anchor) -> list[str]:
+    """Signal words that hang on the anchor or on the two words above it."""
+    lineage = list(anchor.word.lineage())[:3] if anchor.word else []
+    return [
+        f"{min(height, 1)} {child.lemma}"
+        for height, word in enumerate(lineage)
+        for child in word.children
+        if child.lemma in _SIGNALS
+    ]
+
+
+def stated_order(pair: Pair) -> str | None:
+    """What the signal that joins the two clauses says about the source, whichever of them it introduces."""
+    if pair.path is None:
+        return None
+    reach = "direct" if len(pair.path.up) + len(pair.path.down) == 1 else "distant"
+    for word in (*pair.path.down[:1], *pair.path.up[-1:]):
+        for child in word.dependents("mark", "case", "advmod"):
+            if stated := _STATED_ORDERS.get(child.text.lower()):
+                return f"{stated if word in pair.path.down else inverse(stated)} {reach}"
+    return None
+
+
+def order_stated_between(pair: Pair) -> str | None:
+    """The same from word order, for when the parse is wrong: a signal before the second end, with no anchor between."""
+    if pair.path is None:
+        return None
+    anchors = {other.word for other in pair.source.neighbours}
+    for word in takewhile(lambda word: word not in anchors, reversed(pair.between)):
+        if stated := _STATED_ORDERS.get(word.text.lower()):
+            return stated if pair.source_first else inverse(stated)
+    return None
+
+
+SIGNALS = [
+    *each(introducer, signals_above),
+    *each(introducer, given=dominance),
+    indicator(signals_between),
+    weighted(3, indicator(stated_order)),
+    weighted(3, indicator(order_stated_between)),
+    indicator(target(introducer), target(timeml.time_type)),
+]
