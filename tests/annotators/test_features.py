@@ -38,6 +38,7 @@ def test_signals_and_time_values(features):
     text = "He [left] in {2012|2012} before she [arrived] in {2013|2013}."
     assert {"target.introducer=before", "stated_order=BEFORE direct"} <= features("signals", text, "ei1 NONE ei2")
     assert "stated_order=AFTER direct" in features("signals", "Before he [left], she [arrived].", "ei1 NONE ei2")
+    assert "signals_between=True later" in features("signals", "He [left] and later [returned].", "ei1 NONE ei2")
     assert "value_comparison=BEFORE" in features("times", text, "ei1 NONE ei2")
     assert "value_comparison=BEFORE" in features("times", text, "t0 NONE t2")
 

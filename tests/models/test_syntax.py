@@ -59,3 +59,8 @@ def test_the_tree_shortcut_finds_stanza_s_own_tree():
     for size in random.integers(2, 9, size=300):
         scores = np.log(random.dirichlet(np.ones(size), size)).astype(np.float32)
         assert best_tree(scores)[1:].tolist() == chuliu_edmonds_one_root(scores)[1:].tolist()
+
+
+def test_verbs_that_the_treebank_lacks_get_their_lemmas():
+    (sentence,) = load_parser("stanza-ewt").parse("They fled, and the boat sank after he chopped the ropes.")
+    assert [word.lemma for word in sentence if word.upos == "VERB"] == ["flee", "sink", "chop"]

@@ -24,6 +24,11 @@ class Word:
     children: list["Word"] = field(default_factory=list, repr=False)
 
     @property
+    def form(self) -> str:
+        """The text in lower case. Cue words are matched on it, since the lemma of "later" is "late"."""
+        return self.text.lower()
+
+    @property
     def relation(self) -> str:
         """The dependency relation without its subtype: obl for obl:tmod."""
         return self.deprel.partition(":")[0]

@@ -25,17 +25,17 @@ _STATED_ORDERS = {
 
 
 def signals_between(pair: Pair) -> list[str]:
-    return [f"{pair.source_first} {word.lemma}" for word in pair.between if word.lemma in _SIGNALS] if pair.path else []
+    return [f"{pair.source_first} {word.form}" for word in pair.between if word.form in _SIGNALS] if pair.path else []
 
 
 def signals_above(anchor: Anchor) -> list[str]:
     """Signal words that hang on the anchor or on the two words above it."""
     lineage = list(anchor.word.lineage())[:3] if anchor.word else []
     return [
-        f"{min(height, 1)} {child.lemma}"
+        f"{min(height, 1)} {child.form}"
         for height, word in enumerate(lineage)
         for child in word.children
-        if child.lemma in _SIGNALS
+        if child.form in _SIGNALS
     ]
 
 
@@ -46,7 +46,7 @@ def stated_order(pair: Pair) -> str | None:
     reach = "direct" if len(pair.path.up) + len(pair.path.down) == 1 else "distant"
     for word in (*pair.path.down[:1], *pair.path.up[-1:]):
         for child in word.dependents("mark", "case", "advmod"):
-            if stated := _STATED_ORDERS.get(child.text.lower()):
+            if stated := _STATED_ORDERS.get(child.form):
                 return f"{stated if word in pair.path.down else inverse(stated)} {reach}"
     return None
 
@@ -57,7 +57,7 @@ def order_stated_between(pair: Pair) -> str | None:
         return None
     anchors = {other.word for other in pair.source.neighbours}
     for word in takewhile(lambda word: word not in anchors, reversed(pair.between)):
-        if stated := _STATED_ORDERS.get(word.text.lower()):
+        if stated := _STATED_ORDERS.get(word.form):
             return stated if pair.source_first else inverse(stated)
     return None
 

@@ -1,6 +1,5 @@
 """Features from the dependency tree: the clause around each end, and the path between them."""
 
-
 from tlinker.annotators.features import attributes as timeml
 from tlinker.annotators.features.extractors import each, indicator, paired, source, target
 from tlinker.annotators.features.pairs import Anchor, Pair
@@ -16,7 +15,7 @@ def auxiliaries(anchor: Anchor) -> str | None:
     if not (anchor.is_event and anchor.word):
         return None
     helpers = [child for child in anchor.word.children if child.relation in ("aux", "cop") or child.xpos == "TO"]
-    return " ".join([*(child.text.lower() for child in helpers), anchor.word.xpos])
+    return " ".join([*(child.form for child in helpers), anchor.word.xpos])
 
 
 def introducer(anchor: Anchor) -> str | None:

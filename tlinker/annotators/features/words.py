@@ -14,7 +14,7 @@ def lemma(anchor: Anchor) -> str | None:
 
 
 def form(anchor: Anchor) -> str:
-    return " ".join(word.text.lower() for word in anchor.words)
+    return " ".join(word.form for word in anchor.words)
 
 
 def tag(anchor: Anchor) -> str | None:

@@ -13,6 +13,7 @@ from udtools import udeval
 
 from tlinker.models.syntax import checkpoints
 from tlinker.models.syntax import treebank as ud
+from tlinker.models.syntax.lexicon import add_lexicon
 from tlinker.models.syntax.parser import load_parser
 from tlinker.models.word_vectors import DEFAULT_SOURCE, whole_word_vectors
 
@@ -57,8 +58,9 @@ def train_stanza(treebank: Path, out: Path, work: Path) -> dict[str, dict[str, f
     prepare(treebank, work)
     for processor in _TRAINERS:
         train_processor(processor, work)
+    add_lexicon(work / "lemma.pt", ud.sentences_of(ud.read_part(treebank, "train")), work / "lemma-lexicon.pt")
     for part in checkpoints.PARTS:
-        checkpoints.store(work / f"{part}.pt", out / part)
+        checkpoints.store(work / ("lemma-lexicon.pt" if part == "lemma" else f"{part}.pt"), out / part)
     scores = {part: evaluate(out, ud.sentences_of(ud.read_part(treebank, part))) for part in ("dev", "test")}
     (out / "scores.json").write_text(json.dumps(scores, indent=2) + "\n")
     return scores
