@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from tlinker.annotators.base import Annotator
     from tlinker.pipeline.chain import Pipeline
     from tlinker.pipeline.model_folder import load
-    from tlinker.pipeline.result import Result
+    from tlinker.pipeline.result import Entity, LabelledLink, Result
     from tlinker.typesystem.cas import Type, select
     from tlinker.typesystem.links import add_distribution
 
 __all__ = [
     "Annotator",
+    "Entity",
+    "LabelledLink",
     "Pipeline",
     "Result",
     "TlinkerError",
@@ -32,6 +34,8 @@ __all__ = [
 # Imported on first use, so that `tlinker --help` and `tlinker score` start at once.
 _HOMES = {
     "Annotator": "annotators.base",
+    "Entity": "pipeline.result",
+    "LabelledLink": "pipeline.result",
     "Pipeline": "pipeline.chain",
     "Result": "pipeline.result",
     "Type": "typesystem.cas",

@@ -51,6 +51,7 @@ def test_an_older_output_is_not_scored_for_a_file_that_failed(cli, inputs, tmp_p
     status, _, err = cli("annotate", inputs, tmp_path / "out", "--gold", NEWS)
     assert status == 1
     assert "ferry.tml: was not written" in err
+    assert "2 older files replaced; 1 file failed" in err
 
 
 def test_inputs_and_gold_are_never_overwritten(cli, inputs, tmp_path):
@@ -78,9 +79,10 @@ def test_a_failed_write_leaves_the_old_file_whole_and_no_draft(cli, tmp_path, mo
     ("arguments", "message"),
     [
         (["annotate", "nowhere", "out"], "nowhere: no such file or folder"),
+        (["annotate", NEWS, NEWS / "out"], "would be taken for input"),
         (["annotate", ".", "out"], "holds no .tml"),
         (["annotate", NEWS, "out", "--model", "fats"], "fats: not a model"),
-        (["annotate", NEWS, "out", "--stanza", "nowhere"], "not a folder of Stanza models"),
+        (["annotate", NEWS, "out", "--stanza", "nowhere"], "no such folder of Stanza models"),
         (["train", NEWS, "--out", NEWS], "already exists"),
         (["train", NEWS, "--out", "out", "--recipe", "fats"], "fats: no such file"),
         (["train-stanza", NEWS, "--out", "out"], "Give the folder of a UD treebank"),
@@ -113,3 +115,10 @@ def test_fast_gives_the_same_files_from_gold_and_blank_input_in_any_process(cli,
         assert path.read_bytes() == (tmp_path / "two" / path.name).read_bytes()
     f1 = json.loads(cli("score", platinum, tmp_path / "two", "--json")[1])["f1"]
     assert f"{100 * f1:.2f}" in (pretrained.locate("fast") / "README.md").read_text()
+
+
+def test_a_missing_extra_is_named_with_its_fix(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "liblinear", None)
+    status, _, err = cli("train", NEWS, "--out", tmp_path / "model")
+    assert status == 2
+    assert 'needs liblinear, which is not installed. In a clone of tlinker, run: pip install ".[train]"' in err

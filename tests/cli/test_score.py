@@ -76,3 +76,9 @@ def test_help_and_score_import_no_model_library(arguments):
     assert run.returncode == 0
     assert "argparse" in imported
     assert not imported & {"torch", "stanza", "transformers"}
+
+
+def test_a_second_system_must_cover_the_same_documents_and_its_problems_count(cli, system):
+    assert cli("score", NEWS, system, "--against", NEWS / "ferry.tml")[0] == 2
+    (system / "ferry.tml").unlink()
+    assert "Take care: scoring gave 1 error" in cli("score", NEWS, NEWS, "--against", system)[1]

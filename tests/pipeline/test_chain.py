@@ -27,9 +27,8 @@ def labels(result):
 
 
 def test_the_public_api():
-    assert sorted(tlinker.__all__) == sorted(
-        "Annotator Pipeline Result TlinkerError Type __version__ add_distribution load select".split()
-    )
+    classes = {"Annotator", "Entity", "LabelledLink", "Pipeline", "Result", "TlinkerError", "Type"}
+    assert set(tlinker.__all__) == classes | {"__version__", "add_distribution", "load", "select"}
     assert all(getattr(tlinker, name) for name in tlinker.__all__)
 
 
@@ -96,3 +95,51 @@ def test_a_result_refuses_to_overwrite_its_input(fast, tmp_path):
     path.write_text(STORY)
     with pytest.raises(TlinkerError, match="never overwritten"):
         fast.annotate(path).write(tmp_path / "." / "story.tml")
+
+
+def test_a_result_knows_its_input_after_a_change_of_folder(fast, tmp_path, monkeypatch):
+    (tmp_path / "story.tml").write_text(STORY)
+    monkeypatch.chdir(tmp_path)
+    result = fast.annotate("story.tml")
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(TlinkerError, match="never overwritten"):
+        result.write(tmp_path / "story.tml")
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda cas, link: setattr(link, "relationType", "ENDS"), "Use add_distribution"),
+        (lambda cas, link: tlinker.add_distribution(cas, link.source, "x", {"ENDS": 1}), "is no link"),
+        (lambda cas, link: tlinker.add_distribution(cas, link, "liblinear", {"ENDS": 1}), "two distributions"),
+    ],
+)
+def test_an_opinion_that_would_be_lost_is_refused(fast, slip, message):
+    class Mistaken(Annotator):
+        def __init__(self):
+            self.name = "mine"
+
+        def process(self, documents):
+            slip(documents[0], tlinker.select(documents[0], Type.LINK)[0])
+
+    with pytest.raises(TlinkerError, match=message):
+        fast.with_annotator(Mistaken()).annotate_string(STORY)
+
+
+def test_the_case_of_attribute_values_does_not_matter(fast):
+    lowered = re.sub(r'(tense|aspect|class|type|value|polarity)="[^"]*"', lambda match: match[0].lower(), STORY)
+    assert labels(fast.annotate_string(lowered.encode())) == labels(fast.annotate_string(STORY))
+
+
+@pytest.mark.parametrize(
+    ("removed", "warning"),
+    [
+        (' tense="[A-Z]*"', "lacks the tense"),
+        (' value="[^"]*"', "a document time with a date as its value and the value"),
+        ("<TLINK.*", "has no <TLINK>"),
+    ],
+)
+def test_what_the_models_would_miss_is_said(fast, removed, warning):
+    assert fast.annotate_string(STORY).warnings == []
+    (said,) = fast.annotate_string(re.sub(removed, "", STORY)).warnings
+    assert warning in said

@@ -54,6 +54,7 @@ def test_a_dev_score_comes_from_models_that_never_saw_the_document(tmp_path):
         ("model.json", '{"format": 99}', "has model format 99"),
         ("model.json", "[", "damaged"),
         ("recipe.toml", "[", "not valid TOML"),
+        ("recipe.toml", CHAIN.format('features = ["words"]'), "trained with other features"),
         ("liblinear/event-DCT.json", "{}", "missing or damaged"),
     ],
 )
@@ -72,6 +73,7 @@ def test_a_damaged_or_newer_folder_is_refused_by_name(model, tmp_path, name, con
         (CHAIN.format('features = ["magic"]'), "no feature set 'magic'; choose from orig"),
         (CHAIN.format("").replace("stanza", "spacy"), "no type 'spacy'; choose from"),
         ('[[annotator]]\ntype = "decoder"', "requires LabelDistribution"),
+        (CHAIN.format('features = "words"'), "features: must be a list"),
         ("", "annotator: this is missing"),
     ],
 )

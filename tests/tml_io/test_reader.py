@@ -57,6 +57,7 @@ def test_a_link_to_an_unknown_id_is_named_and_stays_out_of_the_cas():
         ("<TimeML/>", "story.tml:1: found 0 <TEXT>"),
         (STORY.replace('eid="e2"', 'eid="e1"'), "story.tml:3: the id e1 is used twice"),
         (STORY.replace('eiid="ei2"', 'eiid="ei1"'), "story.tml:5: the id ei1 is used twice"),
+        (STORY.replace("MAKEINSTANCE", "OTHER"), "story.tml:6: links name event instances, but there is no"),
         (STORY.replace(' eid="e2"', ""), "story.tml:3: <EVENT> has no eid"),
         (STORY.replace("eventInstanceID", "from"), "story.tml:6: <TLINK> has neither"),
         (STORY.replace("It", "Café").encode("latin-1"), "story.tml:3: the bytes here are not utf-8"),

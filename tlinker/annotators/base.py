@@ -3,24 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Annotated
 
 from cassis import Cas
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
-
-from tlinker import pretrained
+from pydantic import BaseModel, ConfigDict
 
 
 class Annotator(ABC):
     """One step of a pipeline. It declares the types that it reads and adds, and the pipeline checks the chain."""
 
+    # Unique within a pipeline; the default is the class name.
+    name: str
     requires: Collection[str] = ()
     provides: Collection[str] = ()
 
-    @property
-    def name(self) -> str:
-        """Unique within a pipeline. A subclass may set it as a plain attribute; the default is the class name."""
-        return type(self).__name__
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
 
     @abstractmethod
     def process(self, documents: Sequence[Cas]) -> None:
@@ -42,10 +41,7 @@ class BuiltIn(Annotator):
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-
-    @property
-    def name(self) -> str:
-        return self.settings.type
+        self.name = settings.type
 
     def start(self) -> None:
         """Load the shared models that the settings name. Construction stays cheap, so recipes are checked at once."""
@@ -63,13 +59,3 @@ class Trainable(BuiltIn):
 
     @abstractmethod
     def load(self, folder: Path) -> None: ...
-
-
-def _anchored(place: str, info: ValidationInfo) -> str:
-    if pretrained.is_bundled(place) or place.startswith("official:"):
-        return place
-    return str(((info.context or {}).get("folder", Path()) / Path(place).expanduser()).resolve())
-
-
-# A bundled name, or a path. In a recipe file a relative path starts from the file's folder.
-Place = Annotated[str, AfterValidator(_anchored)]

@@ -7,6 +7,7 @@ from typing import Literal
 from cassis import Cas
 
 from tlinker.annotators.base import BuiltIn, Settings
+from tlinker.errors import TlinkerError
 from tlinker.relations.labels import UNLABELLED, meaning
 from tlinker.typesystem.cas import Type, select
 from tlinker.typesystem.links import distributions_by_link
@@ -25,6 +26,8 @@ class Decoder(BuiltIn):
         for cas in documents:
             opinions = distributions_by_link(cas)
             for link in select(cas, Type.LINK):
+                if link.relationType:
+                    raise TlinkerError("an annotator set relationType, which is the decoder's. Use add_distribution.")
                 label = likeliest(opinions.get(link.xmiID, {}).values())
                 if label != UNLABELLED and link.source is link.target:
                     label = "IDENTITY"

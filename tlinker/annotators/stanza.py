@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Literal
 from cassis import Cas
 
 from tlinker import pretrained
-from tlinker.annotators.base import BuiltIn, Place, Settings
+from tlinker.annotators.base import BuiltIn, Settings
+from tlinker.annotators.places import Place
 from tlinker.typesystem.cas import Type, add
 
 if TYPE_CHECKING:

@@ -32,20 +32,18 @@ def run(options: Namespace) -> int:
 
     jobs = runner.plan(options.source, options.out, protected=[options.gold] if options.gold else [])
     summary = runner.run(load(options.model, stanza=options.stanza), jobs)
-    failures = f"; {counted(len(summary.failed), 'file')} failed" if summary.failed else ""
-    log.info(
-        "Labelled %s in %s -> %s%s",
-        counted(summary.links, "link"),
-        counted(summary.documents, "file"),
-        options.out,
-        failures,
-    )
+    written = options.out if options.source.is_dir() else jobs[options.source]
+    report = [f"Labelled {counted(summary.links, 'link')} in {counted(summary.documents, 'file')} -> {written}"]
+    if summary.replaced:
+        report.append(f"{counted(summary.replaced, 'older file')} replaced")
+    if summary.failed:
+        report.append(f"{counted(len(summary.failed), 'file')} failed")
+    log.info("%s", "; ".join(report))
     if options.gold and summary.documents:
-        gold, output = options.gold, options.out
-        if not options.source.is_dir():
-            output = jobs[options.source]
-            gold = gold / output_name(Path(options.source.name)) if gold.is_dir() else gold
-        score = score_files(gold, output, failed={jobs[path] for path in summary.failed})
+        gold = options.gold
+        if gold.is_dir() and not options.source.is_dir():
+            gold /= output_name(Path(options.source.name))
+        score = score_files(gold, written, failed={jobs[path] for path in summary.failed})
         reports.log_problems(score)
         if score.documents:
             print(reports.as_text(score))

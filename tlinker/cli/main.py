@@ -26,6 +26,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except TlinkerError as error:
         log.error("%s", error)
         return WRONG_CALL
+    except ModuleNotFoundError as error:
+        log.error(
+            'this needs %s, which is not installed. In a clone of tlinker, run: pip install ".[train]"', error.name
+        )
+        return WRONG_CALL
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return SOME_FAILED

@@ -10,10 +10,18 @@ log = logging.getLogger(__name__)
 
 
 def log_problems(*scores: Score) -> None:
-    for warning in dict.fromkeys(warning for score in scores for warning in score.warnings):
+    errors, warnings = _problems(*scores)
+    for warning in warnings:
         log.warning("%s", warning)
-    for error in dict.fromkeys(error for score in scores for error in score.errors):
+    for error in errors:
         log.error("%s", error)
+
+
+def _problems(*scores: Score | None) -> tuple[list[str], list[str]]:
+    """The errors and the warnings, each once."""
+    errors = dict.fromkeys(error for score in scores if score for error in score.errors)
+    warnings = dict.fromkeys(warning for score in scores if score for warning in score.warnings)
+    return list(errors), list(warnings)
 
 
 def as_text(score: Score, other: Score | None = None, confusion: bool = False) -> str:
@@ -36,8 +44,9 @@ def as_text(score: Score, other: Score | None = None, confusion: bool = False) -
             f"The other system has F1 {percent(other.total.f1)}. Difference {100 * difference:+.2f} "
             f"(95% interval {100 * low:+.2f} to {100 * high:+.2f}), p = {p_value:.3f}"
         )
-    if score.errors or score.warnings:
-        problems = f"{counted(len(score.errors), 'error')} and {counted(len(score.warnings), 'warning')}"
+    errors, warnings = _problems(score, other)
+    if errors or warnings:
+        problems = f"{counted(len(errors), 'error')} and {counted(len(warnings), 'warning')}"
         parts.append(f"Take care: scoring gave {problems}, which stderr lists.")
     return "\n\n".join([*parts, score.signature])
 
@@ -56,6 +65,7 @@ def _confusion_table(score: Score) -> str:
 
 def as_json(score: Score, other: Score | None = None) -> dict[str, object]:
     total = score.total
+    errors, warnings = _problems(score, other)
     report: dict[str, object] = {
         "precision": total.precision,
         "recall": total.recall,
@@ -65,8 +75,8 @@ def as_json(score: Score, other: Score | None = None) -> dict[str, object]:
         "kinds": {kind: {"correct": right, "total": seen} for kind, (right, seen) in score.accuracy_by_kind().items()},
         "confusion": score.confusion(),
         "documents": {name: counts._asdict() for name, counts in score.documents.items()},
-        "errors": score.errors,
-        "warnings": score.warnings,
+        "errors": errors,
+        "warnings": warnings,
     }
     if other:
         report["against"] = {"f1": other.total.f1, **score.compared_with(other)._asdict()}

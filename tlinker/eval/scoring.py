@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
-from tlinker.errors import DocumentError
+from tlinker.errors import DocumentError, TlinkerError
 from tlinker.eval.alignment import aligned_links
 from tlinker.eval.awareness import Counts, count_links, total
 from tlinker.eval.significance import RESAMPLES, SEED, Comparison, Interval, f1_interval, paired_test
@@ -50,6 +50,8 @@ class Score:
 
     def compared_with(self, other: "Score") -> Comparison:
         """A paired test against another system's score on the same documents."""
+        if self.documents.keys() != other.documents.keys():
+            raise TlinkerError("the two systems are scored on different documents. Give two folders, or two files.")
         return paired_test(list(self.documents.values()), [other.documents[name] for name in self.documents])
 
     def accuracy_by_kind(self) -> dict[LinkKind, tuple[int, int]]:
@@ -115,6 +117,8 @@ def _paired_paths(gold: Path, system: Path, warn: Callable[[str], None]) -> list
 
 def _doubts(document: Document) -> Iterable[str]:
     yield from document.warnings
+    if document.content and not document.links:
+        yield f"{document.path}: has no <TLINK>."
     foreign = Counter(link.label for link in document.links if link.label not in LABELS)
     for label, count in foreign.items():
         yield (

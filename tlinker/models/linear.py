@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tlinker.errors import TlinkerError
 from tlinker.models import storage
 
 Row = Mapping[str, float]
@@ -26,6 +24,7 @@ class LinearClassifier:
     @classmethod
     def train(cls, rows: Sequence[Row], labels: Sequence[str], cost: float, min_count: int = 1) -> "LinearClassifier":
         """One-against-the-rest, L2-regularised (-s 0), on the features that stand in at least `min_count` rows."""
+        from liblinear import liblinearutil
         from scipy.sparse import csr_matrix
 
         counts = Counter(name for row in rows for name in row)
@@ -37,7 +36,7 @@ class LinearClassifier:
         cells += [(1.0, i, len(features)) for i in range(len(rows))]
         values, row_numbers, columns = zip(*cells, strict=True)
         matrix = csr_matrix((values, (row_numbers, columns)), shape=(len(rows), len(features) + 1), dtype=np.float64)
-        model = liblinear().train(np.array([names.index(label) for label in labels]), matrix, f"-s 0 -c {cost} -q")
+        model = liblinearutil.train(np.array([names.index(label) for label in labels]), matrix, f"-s 0 -c {cost} -q")
         # For two labels LIBLINEAR keeps one column, which speaks for the first.
         width = 1 if len(names) == 2 else len(names)
         weights = np.ctypeslib.as_array(model.w, shape=(len(features) + 1, width))
@@ -63,13 +62,3 @@ class LinearClassifier:
             labels, features = description["labels"], description["features"]
             weights = arrays["weights"].reshape(len(features) + 1, len(labels))
             return cls(labels, {name: index for index, name in enumerate(features)}, weights)
-
-
-def liblinear() -> ModuleType:
-    try:
-        from liblinear import liblinearutil
-    except ImportError as error:
-        raise TlinkerError(
-            'Training needs LIBLINEAR, which is not installed. In a clone of tlinker, run: pip install ".[train]"'
-        ) from error
-    return liblinearutil  # type: ignore[no-any-return]

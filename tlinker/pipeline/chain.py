@@ -28,7 +28,7 @@ class Pipeline:
         """Label the links of one TimeML file. The labels that it already has are never looked at."""
         return self._label(reader.read(Path(path)))
 
-    def annotate_string(self, timeml: str) -> Result:
+    def annotate_string(self, timeml: str | bytes) -> Result:
         """As `annotate`, for TimeML that is not in a file."""
         return self._label(reader.parse_string(timeml))
 
@@ -49,7 +49,7 @@ def check_chain(annotators: Sequence[Annotator]) -> None:
         if not isinstance(annotator, Annotator):
             raise TlinkerError(f"{annotator!r} is not an annotator. Give an instance of a subclass of Annotator.")
         if annotator.name in names:
-            raise TlinkerError(f"two annotators are called {annotator.name!r}. Remove or rename one.")
+            raise TlinkerError(f"two annotators are called {annotator.name!r}. Keep one, or give yours another name.")
         if isinstance(annotator.requires, str) or isinstance(annotator.provides, str):
             raise TlinkerError(f"{annotator.name!r} must list the types that it requires and provides. Use [...].")
         if missing := [name.rpartition(".")[2] for name in annotator.requires if name not in available]:

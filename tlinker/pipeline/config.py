@@ -45,6 +45,8 @@ def _explained(detail: ErrorDetails) -> str:
             cause = "has no type; add one"
         case "union_tag_invalid":
             cause = "there is no type {tag!r}; choose from {expected_tags}".format_map(detail["ctx"])
+        case "tuple_type":
+            cause = "must be a list: write [...] for values, or [[...]] for tables"
         case "value_error":
             cause = str(detail["ctx"]["error"])
         case _:

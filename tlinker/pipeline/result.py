@@ -9,7 +9,7 @@ from cassis import Cas
 from tlinker import atomic
 from tlinker.errors import DocumentError
 from tlinker.relations.labels import UNLABELLED
-from tlinker.tml_io.cas import labels_of
+from tlinker.tml_io.cas import labels_of, shortcomings
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.writer import relabelled
 from tlinker.typesystem.cas import Annotation, Type, is_a, select
@@ -33,7 +33,7 @@ class Entity:
 
 
 @dataclass(frozen=True)
-class Link:
+class LabelledLink:
     id: str | None
     source: Entity
     label: str
@@ -48,19 +48,20 @@ class Result:
 
     def __init__(self, document: Document, cas: Cas) -> None:
         self._document = document
+        self._input = document.path.resolve()
         self.cas = cas
 
     @property
-    def links(self) -> list[Link]:
+    def links(self) -> list[LabelledLink]:
         """In the order and direction of the file. A link to an unknown id is left out, and named in `warnings`."""
         return [
-            Link(link.id, _entity(link.source), link.relationType or UNLABELLED, _entity(link.target))
+            LabelledLink(link.id, _entity(link.source), link.relationType or UNLABELLED, _entity(link.target))
             for link in select(self.cas, Type.LINK)
         ]
 
     @property
     def warnings(self) -> list[str]:
-        return list(self._document.warnings)
+        return [*self._document.warnings, *shortcomings(self._document)]
 
     def to_timeml(self) -> bytes:
         """The input, byte for byte but for the `relType` values."""
@@ -69,7 +70,7 @@ class Result:
     def write(self, path: str | PathLike[str]) -> None:
         """Write the TimeML, whole or not at all. The input file itself is refused."""
         target = Path(path)
-        if target.exists() and self._document.path.exists() and target.samefile(self._document.path):
+        if target.exists() and self._input.exists() and target.samefile(self._input):
             raise DocumentError(f"{target}: this is the input, which is never overwritten. Choose another name.")
         atomic.write_file(target, self.to_timeml())
 

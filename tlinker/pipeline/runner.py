@@ -17,12 +17,17 @@ log = logging.getLogger(__name__)
 class Summary:
     documents: int = 0
     links: int = 0
+    replaced: int = 0
     failed: list[Path] = field(default_factory=list)
 
 
 def plan(source: Path, out: Path, protected: Sequence[Path] = ()) -> dict[Path, Path]:
     """Each input with its output. Nothing under `source` or `protected` may be written over."""
     inputs = find_documents(source)
+    if source.is_dir() and source.resolve() in out.resolve().parents:
+        raise TlinkerError(
+            f"{out}: lies inside {source}, where it would be taken for input. Choose a folder outside it."
+        )
     if not source.is_dir() and is_document_name(out.name) and not out.is_dir():
         jobs = {source: out}
     elif out.exists() and not out.is_dir():
@@ -51,6 +56,7 @@ def run(pipeline: Pipeline, jobs: Mapping[Path, Path]) -> Summary:
     """A document that fails is named, and the others are still done."""
     summary = Summary()
     for path, output in progress(jobs.items(), "annotate"):
+        existed = output.exists()
         try:
             result = pipeline.annotate(path)
             result.write(output)
@@ -61,6 +67,7 @@ def run(pipeline: Pipeline, jobs: Mapping[Path, Path]) -> Summary:
         for warning in result.warnings:
             log.warning("%s", warning)
         summary.documents += 1
+        summary.replaced += existed
         summary.links += len(result.links)
     return summary
 

@@ -1,12 +1,12 @@
 """From gold documents and a recipe to a model folder."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from tlinker import atomic
 from tlinker.corpora.gold import describe, read_gold
 from tlinker.eval.scoring import Score
-from tlinker.models.linear import liblinear
 from tlinker.pipeline import model_folder
 from tlinker.pipeline.recipe import Recipe
 from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of, holding_out
@@ -16,7 +16,8 @@ from tlinker.relations.labels import LABELS
 
 def train(corpora: Sequence[Path], recipe: Recipe, out: Path) -> Score:
     """Train on all the documents. Returns the dev score, for which each dev fold in turn was left out."""
-    liblinear()
+    # Missing from a plain install, which is better found out before the corpus is parsed.
+    import_module("liblinear")
     with atomic.new_folder(out) as draft:
         documents = read_gold(corpora)
         examples = examples_of(documents)

@@ -3,17 +3,18 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+OFFICIAL_STANZA = "official:"
 DEFAULT_MODEL = "fast"
 STANZA_MODELS = "stanza-ewt"
 
 
 def is_bundled(name: str) -> bool:
-    return name in bundled_names("README.md")
+    return name in bundled_names("*.json")
 
 
 def bundled_names(holding: str) -> list[str]:
-    """The bundled folders that hold a file of that name."""
-    return sorted(path.parent.name for path in FOLDER.glob(f"*/{holding}"))
+    """The bundled folders that hold such a file."""
+    return sorted({path.parent.name for path in FOLDER.glob(f"*/{holding}")})
 
 
 def locate(name_or_path: str | Path) -> Path:

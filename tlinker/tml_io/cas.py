@@ -1,10 +1,11 @@
 """A document into a CAS, and the labels back out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from cassis import Cas
 
 from tlinker.relations.labels import LABELS, UNLABELLED
+from tlinker.times.values import span_of
 from tlinker.tml_io.document import Document
 from tlinker.typesystem.cas import Annotation, Type, add, new_cas, select
 
@@ -13,6 +14,7 @@ READ_TYPES = frozenset({Type.EVENT, Type.INSTANCE, Type.TIME, Type.DOCUMENT_TIME
 _EVENT_FEATURES = {"class": "eventClass", "stem": "stem"}
 _INSTANCE_FEATURES = {name: name for name in ("tense", "aspect", "polarity", "modality", "pos", "cardinality")}
 _TIME_FEATURES = {"type": "timeType"} | {name: name for name in ("value", "mod", "quant", "freq", "functionInDocument")}
+_FREE_TEXT = frozenset({"stem", "modality", "cardinality", "quant", "freq"})
 
 
 def to_cas(document: Document) -> Cas:
@@ -55,5 +57,26 @@ def labels_of(cas: Cas) -> dict[int, str]:
     return {link.position: link.relationType or UNLABELLED for link in select(cas, Type.LINK)}
 
 
+def shortcomings(document: Document) -> Iterator[str]:
+    """What the models lean on and the document lacks."""
+    if not document.links:
+        yield f"{document.path}: has no <TLINK>, so there is nothing to label."
+        return
+    instances = document.instances.values()
+    lacks = []
+    if not (document.document_time and span_of(document.document_time.attributes.get("value", ""))):
+        lacks.append("a document time with a date as its value")
+    if instances and not any("tense" in each.attributes or "tense" in each.event.attributes for each in instances):
+        lacks.append("the tense of its events")
+    if any(not time.attributes.get("value") for time in document.times.values() if time.in_text):
+        lacks.append("the value of some <TIMEX3>")
+    if lacks:
+        yield f"{document.path}: lacks {' and '.join(lacks)}, so its labels are less sure."
+
+
 def _features(attributes: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
-    return {feature: attributes[attribute] for attribute, feature in names.items() if attribute in attributes}
+    return {
+        feature: attributes[attribute] if attribute in _FREE_TEXT else attributes[attribute].strip().upper()
+        for attribute, feature in names.items()
+        if attribute in attributes
+    }

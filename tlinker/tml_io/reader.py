@@ -28,8 +28,8 @@ def parse(content: bytes, path: Path) -> Document:
     return _Reader(Document(path, content)).read(xml.parse(content, path))
 
 
-def parse_string(timeml: str) -> Document:
-    return parse(xml.encoded(timeml), Path("<string>"))
+def parse_string(timeml: str | bytes) -> Document:
+    return parse(xml.encoded(timeml) if isinstance(timeml, str) else timeml, Path("<string>"))
 
 
 class _Reader:
@@ -55,6 +55,10 @@ class _Reader:
         self._find_document_time(root)
         for element in root.iter("MAKEINSTANCE"):
             self._read_instance(element)
+        if not self._document.instances and (link := root.find(".//TLINK[@eventInstanceID]")) is not None:
+            raise self._error(
+                link, "links name event instances, but there is no <MAKEINSTANCE>. Add one for each event."
+            )
         for position, element in enumerate(root.iter("TLINK")):
             self._read_link(position, element)
         return self._document

@@ -30,6 +30,8 @@ def add_distribution(cas: Cas, link: Annotation, annotator: str, probabilities: 
 
     Labels that are left out get 0, and the rest are scaled to sum to 1. NONE is a vote for giving no label.
     """
+    if not is_a(link, Type.LINK):
+        raise TlinkerError(f"annotator {annotator!r}: a {link.type.short_name} is no link. Select Type.LINK.")
     if unknown := sorted(set(probabilities) - {*LABELS, UNLABELLED}):
         raise TlinkerError(f"annotator {annotator!r}: unknown label {unknown[0]!r}. Use {', '.join(LABELS)}.")
     total = sum(probabilities.values())
@@ -52,6 +54,10 @@ def distributions_by_link(cas: Cas) -> Mapping[int, dict[str, dict[str, float]]]
     """For each link's `xmiID`: annotator -> label -> probability."""
     found: dict[int, dict[str, dict[str, float]]] = defaultdict(dict)
     for opinion in select(cas, Type.DISTRIBUTION):
+        if opinion.annotator in found[opinion.link.xmiID]:
+            raise TlinkerError(
+                f"annotator {opinion.annotator!r}: gave link {opinion.link.id} two distributions. Add one."
+            )
         probabilities = dict(zip(opinion.labels.elements, opinion.probabilities.elements, strict=True))
         found[opinion.link.xmiID][opinion.annotator] = probabilities
     return found

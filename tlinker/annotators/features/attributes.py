@@ -1,6 +1,7 @@
-"""Traits from the attributes that TimeML gives an event or a time."""
+"""Features from the attributes that TimeML gives an event or a time."""
 
-from tlinker.annotators.features.pairs import Anchor
+from tlinker.annotators.features.extractors import each, indicator, paired, source, target
+from tlinker.annotators.features.pairs import Anchor, Pair
 
 
 def tense(anchor: Anchor) -> str | None:
@@ -33,3 +34,21 @@ def time_type(anchor: Anchor) -> str | None:
 
 def time_value(anchor: Anchor) -> str | None:
     return None if anchor.is_event else anchor.annotation.value
+
+
+def scope(pair: Pair) -> str:
+    if not (pair.source.word and pair.target.word):
+        return "document"
+    return "sentence" if pair.path else "across"
+
+
+ATTRIBUTES = [
+    *each(tense, aspect, event_class, polarity, modality, time_type),
+    *each(tense_and_aspect, event_class, given=scope),
+    *paired(tense, aspect, tense_and_aspect),
+    *paired(tense, event_class, given=scope),
+    indicator(source(event_class), source(tense_and_aspect)),
+    indicator(target(event_class), target(tense_and_aspect)),
+    indicator(source(event_class), target(tense_and_aspect), scope),
+    indicator(source(tense_and_aspect), target(event_class), scope),
+]

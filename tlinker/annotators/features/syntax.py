@@ -1,9 +1,10 @@
 """Features from the dependency tree: the clause around each end, and the path between them."""
 
 from tlinker.annotators.features import attributes as timeml
+from tlinker.annotators.features.attributes import scope
 from tlinker.annotators.features.extractors import each, indicator, paired, source, target
 from tlinker.annotators.features.pairs import Anchor, Pair
-from tlinker.annotators.features.words import lemma, scope
+from tlinker.annotators.features.words import lemma
 from tlinker.typesystem.syntax import Word
 
 _LONGEST_PATH = 4

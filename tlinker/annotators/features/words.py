@@ -1,9 +1,10 @@
-"""Features from the words of the two ends, and from their TimeML attributes in combination."""
+"""Features from the words of the two ends."""
 
 from bisect import bisect_left
 
 from tlinker.annotators.features import attributes as timeml
-from tlinker.annotators.features.extractors import each, indicator, paired, source, target
+from tlinker.annotators.features.attributes import scope
+from tlinker.annotators.features.extractors import each, indicator, paired, source
 from tlinker.annotators.features.pairs import Anchor, Pair
 
 _STEM_LENGTH = 5
@@ -29,12 +30,6 @@ def next_word(anchor: Anchor) -> list[str]:
     return [word.lemma for word in anchor.following(1)]
 
 
-def scope(pair: Pair) -> str:
-    if not (pair.source.word and pair.target.word):
-        return "document"
-    return "sentence" if pair.path else "across"
-
-
 def sentence_distance(pair: Pair) -> str | None:
     if pair.source.word and pair.target.word:
         return str(bisect_left((0, 1, 2, 5), abs(pair.source.word.sentence - pair.target.word.sentence)))
@@ -51,17 +46,6 @@ def same_word(pair: Pair) -> list[str]:
         return []
     return ["lemma"] * (one == other) + ["stem"] * (one[:_STEM_LENGTH] == other[:_STEM_LENGTH]) or ["no"]
 
-
-ATTRIBUTES = [
-    *each(timeml.tense, timeml.aspect, timeml.event_class, timeml.polarity, timeml.modality, timeml.time_type),
-    *each(timeml.tense_and_aspect, timeml.event_class, given=scope),
-    *paired(timeml.tense, timeml.aspect, timeml.tense_and_aspect),
-    *paired(timeml.tense, timeml.event_class, given=scope),
-    indicator(source(timeml.event_class), source(timeml.tense_and_aspect)),
-    indicator(target(timeml.event_class), target(timeml.tense_and_aspect)),
-    indicator(source(timeml.event_class), target(timeml.tense_and_aspect), scope),
-    indicator(source(timeml.tense_and_aspect), target(timeml.event_class), scope),
-]
 
 WORDS = [
     *each(lemma, form, tag, previous_word, next_word),

@@ -13,8 +13,6 @@ from tlinker import pretrained
 from tlinker.errors import TlinkerError
 from tlinker.models.syntax import checkpoints, trees
 
-OFFICIAL = "official:"
-
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 _SHARED_FILES = {
     "pretrain": ("pos", "depparse"),
@@ -75,9 +73,11 @@ def _parsed(word: stanza.models.common.doc.Word) -> ParsedWord:
 @cache
 def load_parser(models: str) -> Parser:
     """`models` is a bundled name, a folder, or official:PACKAGE."""
-    if models.startswith(OFFICIAL):
-        return Parser(_official(models.removeprefix(OFFICIAL)))
+    if models.startswith(pretrained.OFFICIAL_STANZA):
+        return Parser(_official(models.removeprefix(pretrained.OFFICIAL_STANZA)))
     folder = pretrained.locate(models)
+    if not folder.is_dir():
+        raise TlinkerError(f"{models}: no such folder of Stanza models. Give the folder's present place with --stanza.")
     with tempfile.TemporaryDirectory() as scratch:
         if (folder / "tokenize.json").exists():
             for part in checkpoints.PARTS:
@@ -107,7 +107,7 @@ def _from_files(folder: Path, scratch: Path, name: str) -> stanza.Pipeline:
     if missing := [f"{processor}.pt" for processor in _PROCESSORS if not (folder / f"{processor}.pt").is_file()]:
         raise TlinkerError(
             f"{name}: not a folder of Stanza models: it lacks {', '.join(missing)}. "
-            f"Give such a folder, {pretrained.STANZA_MODELS}, or {OFFICIAL}PACKAGE."
+            f"Give such a folder, {pretrained.STANZA_MODELS}, or {pretrained.OFFICIAL_STANZA}PACKAGE."
         )
     processors = [p for p in ("tokenize", "mwt", *_PROCESSORS[1:]) if (folder / f"{p}.pt").is_file()]
     paths = {f"{processor}_model_path": str(folder / f"{processor}.pt") for processor in processors}

@@ -1,0 +1,18 @@
+"""Settings that name a shared model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
+
+from tlinker import pretrained
+
+
+def _anchored(place: str, info: ValidationInfo) -> str:
+    if pretrained.is_bundled(place) or place.startswith(pretrained.OFFICIAL_STANZA):
+        return place
+    return str(((info.context or {}).get("folder", Path()) / Path(place).expanduser()).resolve())
+
+
+# A bundled name, or a path. In a recipe file a relative path starts from the file's folder.
+Place = Annotated[str, AfterValidator(_anchored)]
