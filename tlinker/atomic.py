@@ -30,11 +30,15 @@ def write_file(path: Path, content: bytes) -> None:
         raise DocumentError(f"{path}: cannot be written ({error.strerror}). Choose another place for it.") from error
 
 
+def require_unused(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise TlinkerError(f"{folder}: already exists and is not empty. Remove it or choose a new folder.")
+
+
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield a draft that becomes `path` on success. A path that holds anything is refused before the work starts."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise TlinkerError(f"{path}: already exists and is not empty. Remove it or choose a new folder.")
+    require_unused(path)
     try:
         draft = _draft_beside(path.resolve())
         draft.mkdir()

@@ -1,17 +1,9 @@
 import pytest
 from samples import cas_of
 
-from tlinker.annotators.stanza import StanzaAnnotator, StanzaSettings
+from tlinker.annotators.stanza import parse
 
 
 @pytest.fixture(scope="session")
 def parsed():
-    stanza = StanzaAnnotator(StanzaSettings())
-    stanza.start()
-
-    def parse(text, links=""):
-        cas = cas_of(text, links)
-        stanza.process([cas])
-        return cas
-
-    return parse
+    return lambda text, links="": parse(cas_of(text, links))

@@ -8,7 +8,7 @@ import pytest
 from samples import NEWS, blanked
 
 from tlinker import pretrained
-from tlinker.eval.scoring import score_files
+from tlinker.eval.files import score_files
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 import pytest
 from samples import document, timeml
 
-from tlinker.eval.scoring import Score, score_files
+from tlinker.eval.files import score_files
+from tlinker.eval.scoring import Score
 from tlinker.tml_io.reader import parse_string
 
 TEXT = "It [rained] on {last Monday|2020-04-27} and then [hailed]."
@@ -47,3 +48,14 @@ def test_what_would_lower_a_score_unfairly_is_said(system, said, tmp_path):
     (warning,) = score_files(tmp_path / "gold.tml", tmp_path / "system.tml").warnings
     assert "system.tml" in warning
     assert said in warning
+
+
+def test_several_processes_give_the_score_of_one(tmp_path):
+    for side, label in (("gold", "BEFORE"), ("system", "VAGUE")):
+        (tmp_path / side).mkdir()
+        for number in range(130 if side == "gold" else 129):
+            links = f"ei1 {label if number % 3 else 'AFTER'} ei2"
+            (tmp_path / side / f"{number}.tml").write_text(timeml(TEXT, links))
+    alone, shared = (score_files(tmp_path / "gold", tmp_path / "system", workers=workers) for workers in (1, 2))
+    assert alone == shared
+    assert (list(alone.documents), alone.total) == (list(shared.documents), (43, 129, 43, 130))

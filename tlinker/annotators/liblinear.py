@@ -6,23 +6,29 @@ from pathlib import Path
 from typing import Literal
 
 from cassis import Cas
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
 
 from tlinker.annotators.base import Settings, Trainable
-from tlinker.annotators.features import FEATURE_SETS
+from tlinker.annotators.features import FEATURE_SETS, commonsense
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.pairs import Pair, pairs_of
+from tlinker.annotators.selection import LinkSet, is_candidate, is_selected
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.errors import TlinkerError
 from tlinker.models.linear import LinearClassifier, Row
-from tlinker.relations.labels import LinkKind
+from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind
 from tlinker.typesystem.cas import Type
 from tlinker.typesystem.links import add_distribution
 
 
 class LiblinearSettings(Settings):
     type: Literal["liblinear"] = "liblinear"
-    features: tuple[str, ...] = Field(("orig",), min_length=1)
+    features: tuple[str, ...] = ("orig",)
+    ranking_scale: PositiveFloat | None = None
+    ranking_buckets: tuple[NonNegativeFloat, ...] = ()
+    verb_pair_scale: PositiveFloat | None = None
+    links: LinkSet = "all"
+    labels: tuple[str, ...] | None = Field(None, min_length=1)
     cost: PositiveFloat = 0.3
     min_count: PositiveInt = 1
     direction: Literal["canonical", "written"] = "canonical"
@@ -34,15 +40,30 @@ class LiblinearSettings(Settings):
             raise ValueError(f"there is no feature set {unknown[0]!r}; choose from {', '.join(FEATURE_SETS)}")
         return names
 
+    @field_validator("labels")
+    @classmethod
+    def _in_table(cls, labels: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        if unknown := [label for label in labels or () if label not in LABELS]:
+            raise ValueError(f"there is no label {unknown[0]!r}; choose from {', '.join(LABELS)}")
+        return labels
+
 
 class LiblinearAnnotator(Trainable):
     settings: LiblinearSettings
-    requires = (Type.LINK, *SYNTAX_TYPES)
     provides = (Type.DISTRIBUTION,)
 
     def __init__(self, settings: LiblinearSettings) -> None:
         super().__init__(settings)
         self._extractors = [extractor for name in settings.features for extractor in FEATURE_SETS[name]]
+        self.requires = [Type.LINK, *SYNTAX_TYPES]
+        if settings.ranking_scale:
+            self._extractors.append(commonsense.ranking_score_difference(settings.ranking_scale))
+        if settings.ranking_scale or settings.ranking_buckets:
+            self._extractors += map(commonsense.ranking_bucket, settings.ranking_buckets)
+            self.requires.append(Type.RANKING_SCORE)
+        if settings.verb_pair_scale:
+            self._extractors.append(commonsense.verb_pair_order(settings.verb_pair_scale))
+            self.requires.append(Type.VERB_PAIR_ORDER)
         self._classifiers: dict[LinkKind, LinearClassifier] = {}
 
     def fit(self, documents: Sequence[Cas], seed: int) -> None:
@@ -50,12 +71,15 @@ class LiblinearAnnotator(Trainable):
         labels: dict[LinkKind, list[str]] = defaultdict(list)
         for cas in documents:
             for pair in self._pairs(cas):
-                if pair.link.relationType:
+                if pair.link.relationType and is_selected(pair, pair.link.relationType, self.settings.links):
                     rows[pair.kind].append(extract(self._extractors, pair))
-                    labels[pair.kind].append(pair.turn(pair.link.relationType))
+                    label = pair.turn(pair.link.relationType)
+                    labels[pair.kind].append(label if label in (self.settings.labels or LABELS) else UNLABELLED)
         every_label = [label for of_kind in labels.values() for label in of_kind]
         if not every_label:
-            raise TlinkerError("The training documents hold no labelled link to learn from. Give gold TimeML files.")
+            raise TlinkerError(
+                "The training documents hold no labelled link of the recipe's link set. Give more gold files."
+            )
         for kind in LinkKind:
             # A kind that the corpus lacks gets the label frequencies of the others.
             examples = (rows[kind], labels[kind]) if kind in rows else ([{}] * len(every_label), every_label)
@@ -75,4 +99,5 @@ class LiblinearAnnotator(Trainable):
         self._classifiers = {kind: LinearClassifier.load(folder / kind) for kind in LinkKind}
 
     def _pairs(self, cas: Cas) -> list[Pair]:
-        return pairs_of(cas, canonical=self.settings.direction == "canonical")
+        pairs = pairs_of(cas, canonical=self.settings.direction == "canonical")
+        return [pair for pair in pairs if is_candidate(pair, self.settings.links)]

@@ -8,7 +8,8 @@ from cassis import Cas
 from tlinker import pretrained
 from tlinker.annotators.base import BuiltIn, Settings
 from tlinker.annotators.places import Place
-from tlinker.typesystem.cas import Type, add
+from tlinker.typesystem.cas import Type, add, new_cas
+from tlinker.typesystem.syntax import Syntax
 
 if TYPE_CHECKING:
     from tlinker.models.syntax.parser import ParsedWord
@@ -36,6 +37,18 @@ class StanzaAnnotator(BuiltIn):
         for cas in documents:
             for sentence in self._parser.parse(cas.sofa_string):
                 _add_sentence(cas, sentence)
+
+
+def parse(cas: Cas, models: str = pretrained.STANZA_MODELS) -> Cas:
+    """Run Stanza on one CAS, outside any pipeline."""
+    annotator = StanzaAnnotator(StanzaSettings(models=models))
+    annotator.start()
+    annotator.process([cas])
+    return cas
+
+
+def parsed_text(text: str, models: str = pretrained.STANZA_MODELS) -> Syntax:
+    return Syntax(parse(new_cas(text), models))
 
 
 def _add_sentence(cas: Cas, words: "list[ParsedWord]") -> None:

@@ -25,7 +25,7 @@ def register(commands: Commands) -> None:
 
 def run(options: Namespace) -> int:
     from tlinker.cli import reports
-    from tlinker.eval.scoring import score_files
+    from tlinker.eval.files import score_files
     from tlinker.pipeline import runner
     from tlinker.pipeline.model_folder import load
     from tlinker.tml_io.folders import output_name

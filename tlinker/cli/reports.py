@@ -27,8 +27,9 @@ def _problems(*scores: Score | None) -> tuple[list[str], list[str]]:
 def as_text(score: Score, other: Score | None = None, confusion: bool = False) -> str:
     total, (low, high) = score.total, score.interval
     interval = f"  (95% interval {percent(low)} to {percent(high)})" if len(score.documents) > 1 else ""
+    links = "" if score.links == "all" else f", {score.links} links only"
     parts = [
-        f"Temporal awareness on {counted(len(score.documents), 'document')}, {score.closure} closure\n"
+        f"Temporal awareness on {counted(len(score.documents), 'document')}, {score.closure} closure{links}\n"
         f"  F1         {percent(total.f1):>6}{interval}\n"
         f"  precision  {percent(total.precision):>6}  ({total.system_correct} of {total.system_total})\n"
         f"  recall     {percent(total.recall):>6}  ({total.gold_found} of {total.gold_total})"

@@ -1,6 +1,7 @@
 """tlinker score"""
 
 import json
+import os
 from argparse import Namespace
 from pathlib import Path
 
@@ -18,6 +19,12 @@ def register(commands: Commands) -> None:
         default="official",
         help="the TempEval-3 toolkit's closure with its quirks, or plain point algebra (default: %(default)s)",
     )
+    parser.add_argument(
+        "--links",
+        choices=("all", "event-event", "ordering", "subordinate"),
+        default="all",
+        help="cut both sides to these gold links; ordering is event-event BEFORE and AFTER (default: %(default)s)",
+    )
     parser.add_argument("--against", metavar="OTHER", type=Path, help="a second system, to compare by a paired test")
     output = parser.add_argument_group("output").add_mutually_exclusive_group()
     output.add_argument("--confusion", action="store_true", help="add a table of gold labels by system labels")
@@ -27,12 +34,19 @@ def register(commands: Commands) -> None:
 
 def run(options: Namespace) -> int:
     from tlinker.cli import reports
-    from tlinker.eval.scoring import score_files
+    from tlinker.eval.files import score_files
 
     if options.toolkit and options.against:
         raise TlinkerError("--toolkit has no place for a second system. Leave out --toolkit or --against.")
     systems = [options.system, *([options.against] if options.against else [])]
-    scores = [score_files(options.gold, system, options.closure) for system in systems]
+    cut = None
+    if options.links != "all":
+        from tlinker.pipeline.cuts import cut_to
+
+        cut = cut_to(options.links)
+    scores = [
+        score_files(options.gold, system, options.closure, cut=cut, workers=os.cpu_count() or 1) for system in systems
+    ]
     reports.log_problems(*scores)
     score, other = scores[0], scores[1] if options.against else None
     if not score.documents:

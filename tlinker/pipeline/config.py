@@ -31,10 +31,12 @@ def read_config(path: Path, shape: type[_Config]) -> _Config:
     try:
         return shape.model_validate(table, context={"folder": path.parent})
     except ValidationError as error:
-        raise TlinkerError("\n".join(f"{path}: {_explained(detail)}" for detail in error.errors())) from error
+        # A list whose items all fail is reported as too short as well.
+        details = [detail for detail in error.errors() if detail["type"] != "too_short"] or error.errors()
+        raise TlinkerError("\n".join(f"{path}: {explained(detail)}" for detail in details)) from error
 
 
-def _explained(detail: ErrorDetails) -> str:
+def explained(detail: ErrorDetails) -> str:
     place = " ".join(str(part + 1) if isinstance(part, int) else part for part in detail["loc"])
     match detail["type"]:
         case "extra_forbidden":

@@ -6,10 +6,14 @@ from typing import Annotated
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator
 
+from tlinker.annotators.arguments import ArgumentAnnotator, ArgumentSettings
 from tlinker.annotators.base import BuiltIn, Settings
+from tlinker.annotators.baseline import Baseline, BaselineSettings
 from tlinker.annotators.decoder import Decoder, DecoderSettings
 from tlinker.annotators.liblinear import LiblinearAnnotator, LiblinearSettings
+from tlinker.annotators.ranking import RankingAnnotator, RankingSettings
 from tlinker.annotators.stanza import StanzaAnnotator, StanzaSettings
+from tlinker.annotators.verb_pairs import VerbPairAnnotator, VerbPairSettings
 from tlinker.corpora.folds import FOLDS
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.chain import check_chain
@@ -19,10 +23,23 @@ RECIPES = Path(__file__).with_name("recipes")
 
 _ANNOTATORS: dict[type[Settings], type[BuiltIn]] = {
     StanzaSettings: StanzaAnnotator,
+    ArgumentSettings: ArgumentAnnotator,
+    RankingSettings: RankingAnnotator,
+    VerbPairSettings: VerbPairAnnotator,
     LiblinearSettings: LiblinearAnnotator,
+    BaselineSettings: Baseline,
     DecoderSettings: Decoder,
 }
-Step = Annotated[StanzaSettings | LiblinearSettings | DecoderSettings, Field(discriminator="type")]
+Step = Annotated[
+    StanzaSettings
+    | ArgumentSettings
+    | RankingSettings
+    | VerbPairSettings
+    | LiblinearSettings
+    | BaselineSettings
+    | DecoderSettings,
+    Field(discriminator="type"),
+]
 Fold = Annotated[int, Field(ge=0, lt=FOLDS)]
 
 

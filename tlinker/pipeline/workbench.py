@@ -1,18 +1,27 @@
 """Train chains on part of a corpus and try them on another part, doing no work twice."""
 
+import json
+import logging
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from cassis import Cas
 
+from tlinker import pretrained
 from tlinker.annotators.base import BuiltIn, Settings, Trainable
+from tlinker.annotators.ranking import RankingSettings
+from tlinker.annotators.verb_pairs import VerbPairSettings
 from tlinker.corpora.folds import folds_of
+from tlinker.errors import TlinkerError
 from tlinker.pipeline.chain import Pipeline
 from tlinker.pipeline.recipe import build
 from tlinker.progress import progress
+from tlinker.relations.labels import UNLABELLED
 from tlinker.tml_io.cas import hide_labels, labels_of, reveal_labels, to_cas
 from tlinker.tml_io.document import Document
 from tlinker.typesystem.cas import clear
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +33,8 @@ class Example:
     fold: int
 
     def predicted(self) -> Document:
-        labels = labels_of(self.cas)
+        """The links that the chain labelled; the others are no part of its answer."""
+        labels = {position: label for position, label in labels_of(self.cas).items() if label != UNLABELLED}
         links = [link._replace(label=labels[link.position]) for link in self.gold.links if link.position in labels]
         return replace(self.gold, links=links)
 
@@ -52,6 +62,7 @@ class Workbench:
 
     def run(self, steps: Sequence[Settings], split: Split, seed: int) -> Pipeline:
         """Fit the chain on the training documents, and leave its labels on the held-out ones."""
+        _refuse_seen_documents(steps, split)
         annotators = [build(step) for step in steps]
         for index, annotator in enumerate(annotators):
             learned = any(isinstance(earlier, Trainable) for earlier in annotators[: index + 1])
@@ -86,6 +97,10 @@ class Workbench:
             return
         folds = sorted({example.fold for example in split.training})
         if not isinstance(annotator, Trainable) or len(folds) < 2:
+            if isinstance(annotator, Trainable):
+                log.warning(
+                    "With one training fold, %s has to score the documents that it learned from.", annotator.name
+                )
             annotator.process([example.cas for example in split.training])
             return
         # A later learner would over-trust what this one says about its own training documents.
@@ -94,6 +109,19 @@ class Workbench:
             stand_in.start()
             _fit(stand_in, inner.training, seed)
             stand_in.process([example.cas for example in inner.held_out])
+
+
+def _refuse_seen_documents(steps: Sequence[Settings], split: Split) -> None:
+    """A commonsense model that learned from a document's scripts cannot be refitted without it."""
+    places = [step.start for step in steps if isinstance(step, RankingSettings) and step.start]
+    places += [step.models for step in steps if isinstance(step, VerbPairSettings)]
+    for record in (pretrained.locate(place) / "training.json" for place in places):
+        seen = set(json.loads(record.read_bytes()).get("documents", ())) if record.is_file() else set()
+        if leaked := [example.gold.path for example in split.held_out if example.gold.path.stem in seen]:
+            raise TlinkerError(
+                f"{record.parent}: learned from the scripts of {leaked[0]}, so that document cannot be held out. "
+                "Train it without them; the ranking-score annotator learns from the corpus itself."
+            )
 
 
 def _fit(annotator: Trainable, examples: Sequence[Example], seed: int) -> None:

@@ -6,6 +6,9 @@ FOLDER = Path(__file__).parent
 OFFICIAL_STANZA = "official:"
 DEFAULT_MODEL = "fast"
 STANZA_MODELS = "stanza-ewt"
+COMMONSENSE_MODELS = "commonsense"
+# The ranker of mined text and the one that went on with TBAQ; on everyday pairs their mean does best.
+ORDER_MODELS = (COMMONSENSE_MODELS, "fast")
 
 
 def is_bundled(name: str) -> bool:

@@ -57,6 +57,8 @@ for _label, _inverse, _conditions in _TABLE:
     _INVERSES |= {_label: _inverse, _inverse: _label}
 
 LABELS = tuple(CONDITIONS)
+# The labels that put one end wholly before the other, and whether that is the source.
+ORDERING = {"BEFORE": True, "IBEFORE": True, "AFTER": False, "IAFTER": False}
 _EQUALITIES = frozenset(label for label in LABELS if set(CONDITIONS[label]) == set(_EQUAL))
 
 

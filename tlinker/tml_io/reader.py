@@ -1,8 +1,7 @@
 """Read the TempEval-3 dialect of TimeML."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import cast
 
 from lxml import etree
 
@@ -16,11 +15,7 @@ _TARGET_ATTRIBUTES = ("relatedToTime", "relatedToEventInstance")
 
 
 def read(path: Path) -> Document:
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise DocumentError(f"{path}: cannot be read ({error.strerror}). Check its name and permissions.") from error
-    return parse(content, path)
+    return parse(xml.read_bytes(path), path)
 
 
 def parse(content: bytes, path: Path) -> Document:
@@ -83,7 +78,7 @@ class _Reader:
             mention_id, span = self._required(element, id_attribute), self._spans.get(element)
             if mention_id in mentions:
                 raise self._repeated(element, mention_id)
-            mentions[mention_id] = Mention(mention_id, _attributes(element), span is not None, *span or ())
+            mentions[mention_id] = Mention(mention_id, xml.attributes(element), span is not None, *span or ())
         return mentions
 
     def _find_document_time(self, root: etree._Element) -> None:
@@ -104,7 +99,7 @@ class _Reader:
         elif self._document.defines(instance_id):
             raise self._repeated(element, instance_id)
         else:
-            self._document.instances[instance_id] = Instance(instance_id, event, _attributes(element))
+            self._document.instances[instance_id] = Instance(instance_id, event, xml.attributes(element))
 
     def _read_link(self, position: int, element: etree._Element) -> None:
         ends = []
@@ -133,8 +128,3 @@ class _Reader:
 
     def _warn(self, element: etree._Element, message: str) -> None:
         self._document.warnings.append(f"{self._document.path}:{element.sourceline}: {message}")
-
-
-def _attributes(element: etree._Element) -> Mapping[str, str]:
-    """lxml's live view: scoring reads no attribute, and copying them all would take a tenth of its time."""
-    return cast(Mapping[str, str], element.attrib)

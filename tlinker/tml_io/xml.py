@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import cast
 from xml.parsers import expat
 
 from lxml import etree
@@ -12,6 +14,13 @@ from tlinker.errors import DocumentError
 
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([\w.-]+)["']""")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise DocumentError(f"{path}: cannot be read ({error.strerror}). Check its name and permissions.") from error
 
 
 def encoding_of(content: bytes) -> str:
@@ -33,7 +42,7 @@ def encoded(markup: str) -> bytes:
 
 def parse(content: bytes, path: Path) -> etree._Element:
     if not content.strip():
-        raise DocumentError(f"{path}: the file is empty. Put TimeML in it, or remove it.")
+        raise DocumentError(f"{path}: the file is empty. Put XML in it, or remove it.")
     utf8 = _as_utf8(content, path)
     _refuse_entity_declarations(utf8, path)
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False)
@@ -46,6 +55,11 @@ def parse(content: bytes, path: Path) -> etree._Element:
         if entry.type_name.endswith("UNDECLARED_ENTITY"):
             raise DocumentError(f"{path}:{entry.line}: {entry.message}. Write the character itself instead.")
     return root
+
+
+def attributes(element: etree._Element) -> Mapping[str, str]:
+    """lxml's live view: scoring reads no attribute, so none is copied."""
+    return cast(Mapping[str, str], element.attrib)
 
 
 def _as_utf8(content: bytes, path: Path) -> bytes:

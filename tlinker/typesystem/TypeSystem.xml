@@ -134,5 +134,35 @@
         <featureDescription><name>probabilities</name><rangeTypeName>uima.cas.DoubleArray</rangeTypeName></featureDescription>
       </features>
     </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.EventArguments</name>
+      <description>The lemmas of an event's predicate and of its arguments. isVerb is the tagger's verdict.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>event</name><rangeTypeName>tlinker.type.Event</rangeTypeName></featureDescription>
+        <featureDescription><name>predicate</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>arguments</name><rangeTypeName>uima.cas.StringArray</rangeTypeName></featureDescription>
+        <featureDescription><name>isVerb</name><rangeTypeName>uima.cas.Boolean</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.RankingScore</name>
+      <description>An event's place on the commonsense timeline; later is higher. known is false for the neutral score of an event that the ranker cannot judge.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>event</name><rangeTypeName>tlinker.type.Event</rangeTypeName></featureDescription>
+        <featureDescription><name>value</name><rangeTypeName>uima.cas.Double</rangeTypeName></featureDescription>
+        <featureDescription><name>known</name><rangeTypeName>uima.cas.Boolean</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.VerbPairOrder</name>
+      <description>How likely the source of a link is to come before its target, from the two predicates alone.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>link</name><rangeTypeName>tlinker.type.TemporalLink</rangeTypeName></featureDescription>
+        <featureDescription><name>probability</name><rangeTypeName>uima.cas.Double</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
   </types>
 </typeSystemDescription>

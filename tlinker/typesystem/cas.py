@@ -33,6 +33,9 @@ class Type(StrEnum):
     DOCUMENT_TIME = "tlinker.type.DocumentCreationTime"
     LINK = "tlinker.type.TemporalLink"
     DISTRIBUTION = "tlinker.type.LabelDistribution"
+    ARGUMENTS = "tlinker.type.EventArguments"
+    RANKING_SCORE = "tlinker.type.RankingScore"
+    VERB_PAIR_ORDER = "tlinker.type.VerbPairOrder"
 
 
 @cache

@@ -31,6 +31,13 @@ class Context:
         for anchor in self.anchors.values():
             if anchor.word:
                 self.by_sentence[anchor.word.sentence].append(anchor)
+        self._indexes: dict[str, dict[int, Annotation]] = {}
+
+    def index(self, type_name: str, feature: str) -> dict[int, Annotation]:
+        """The annotations of a type, by the `xmiID` of what that feature of theirs points to."""
+        if type_name not in self._indexes:
+            self._indexes[type_name] = {found[feature].xmiID: found for found in select(self.cas, type_name)}
+        return self._indexes[type_name]
 
 
 class Anchor:

@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ import stanza
 from tlinker import pretrained
 from tlinker.errors import TlinkerError
 from tlinker.models.syntax import checkpoints, trees
+from tlinker.models.threads import one_thread
 
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 _SHARED_FILES = {
@@ -35,7 +37,8 @@ class ParsedWord(NamedTuple):
 
 
 class Parser:
-    def __init__(self, pipeline: stanza.Pipeline) -> None:
+    def __init__(self, pipeline: stanza.Pipeline, is_compact: bool = False) -> None:
+        self._threads = one_thread if is_compact else nullcontext
         trees.install_shortcut()
         self._pipeline = pipeline
 
@@ -46,7 +49,8 @@ class Parser:
         # Newswire doubles its quotation marks and the treebank does not, so Stanza sees one mark and a space.
         doubled = [match.span() for match in re.finditer("``|''", text)]
         begins, ends = {begin + 1: begin for begin, _ in doubled}, {end - 1: end for _, end in doubled}
-        document = self._pipeline(text.replace("``", ' "').replace("''", '" '))
+        with self._threads():
+            document = self._pipeline(text.replace("``", ' "').replace("''", '" '))
         return [
             [
                 word._replace(begin=begins.get(word.begin, word.begin), end=ends.get(word.end, word.end))
@@ -54,6 +58,11 @@ class Parser:
             ]
             for sentence in document.sentences
         ]
+
+    def verb_lemma(self, form: str) -> str | None:
+        """From the lemmatizer's dictionary alone; None if that has no such verb."""
+        lemma: str | None = self._pipeline.processors["lemma"].trainer.pos_dict.get("VERB", {}).get(form)
+        return lemma
 
 
 def _parsed(word: stanza.models.common.doc.Word) -> ParsedWord:
@@ -82,7 +91,7 @@ def load_parser(models: str) -> Parser:
         if (folder / "tokenize.json").exists():
             for part in checkpoints.PARTS:
                 checkpoints.restore(folder / part, Path(scratch, f"{part}.pt"))
-            return Parser(_from_files(Path(scratch), Path(scratch), models))
+            return Parser(_from_files(Path(scratch), Path(scratch), models), is_compact=True)
         return Parser(_from_files(folder, Path(scratch), models))
 
 

@@ -15,6 +15,7 @@ from tlinker.models.syntax import checkpoints
 from tlinker.models.syntax import treebank as ud
 from tlinker.models.syntax.lexicon import add_lexicon
 from tlinker.models.syntax.parser import load_parser
+from tlinker.models.threads import one_thread
 from tlinker.models.word_vectors import DEFAULT_SOURCE, whole_word_vectors
 
 VECTOR_SIZE = 96
@@ -123,8 +124,7 @@ def train_processor(processor: str, work: Path) -> None:
     module, arguments = _TRAINERS[processor]
     unfinished = f"{processor}-unfinished.pt"
     common = f"--shorthand en_ewt --save_dir models --save_name {unfinished} --seed 1234 --cpu"
-    # One thread makes the weights repeatable; relative paths keep this machine's folders out of them.
-    torch.set_num_threads(1)
-    with contextlib.chdir(work):
+    # Relative paths keep this machine's folders out of the checkpoint.
+    with one_thread(), contextlib.chdir(work):
         importlib.import_module(f"stanza.models.{module}").main(f"{arguments} {common}".split())
     (work / "models" / unfinished).rename(work / f"{processor}.pt")

@@ -1,0 +1,124 @@
+import json
+import shutil
+
+import pytest
+from samples import NEWS, timeml
+
+from tlinker import Type, select
+from tlinker.annotators.ranking import RankingAnnotator
+from tlinker.corpora.gold import read_gold
+from tlinker.pipeline.experiment_file import read_experiment
+from tlinker.pipeline.recipe import RECIPES, Recipe
+from tlinker.pipeline.workbench import Workbench, examples_of, holding_out
+
+EXPERIMENT = """
+[recipe.base]
+annotator = [{ type = "stanza" }, { type = "baseline" }, { type = "decoder" }]
+
+[[table]]
+name = "mine"
+corpus = "news"
+held_out = [[0], [1], [2]]
+score_on = "ordering"
+seeds = [0, 1]
+set.liblinear.links = "ordering"
+rows = [
+  { name = "always", recipe = "base", published = 1.5 },
+  { name = "learned", recipe = "orig", against = "always", set.liblinear.cost = 2 },
+]
+"""
+
+
+@pytest.fixture
+def experiment(tmp_path):
+    shutil.copytree(NEWS, tmp_path / "news")
+    (tmp_path / "mine.toml").write_text(EXPERIMENT)
+    return tmp_path / "mine.toml"
+
+
+def test_an_experiment_prints_its_table_and_saves_predictions_that_score_the_same(cli, experiment, tmp_path):
+    status, out, _ = cli("experiment", experiment, "--out", tmp_path / "out")
+    assert status == 0
+    for expected in ("17 ordering links in 3 documents", "1.50*", "on always, p = ", "* outside our interval"):
+        assert expected in out
+    always, learned = json.loads((tmp_path / "out/mine/results.json").read_text())
+    assert learned["against"]["difference"] == pytest.approx(learned["f1"] - always["f1"])
+    rescored = cli("score", NEWS, tmp_path / "out/mine/learned/seed-1", "--links", "ordering", "--json")[1]
+    assert json.loads(rescored)["f1"] == learned["f1_by_seed"][1]
+    assert "already exists" in cli("experiment", experiment, "--out", tmp_path / "out")[2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("liblinear.cost", "liblinear.cots", "row 'learned': annotator 2 liblinear cots: there is no such setting"),
+        ("liblinear.cost", "linear.cost", "has no 'linear' annotator"),
+        ("set.liblinear.links", "set.linear.links", "no row has a 'linear' annotator"),
+        ('against = "always"', 'against = "never"', "no row of this table"),
+        ('"learned"', '"Always"', "two rows have the same name"),
+        ('recipe = "base"', 'recipe = "bass"', "row 'always': there is no recipe 'bass'"),
+        ("[[0], [1], [2]]", "[[0], [0]]", "each once"),
+        ("[[0], [1], [2]]", "[[4]]", "too few documents"),
+        ("held_out = [[0], [1], [2]]", 'test = "news/ferry.tml"', "is in the training corpus too"),
+        ('"news"', '"olds"', "olds: no such corpus"),
+    ],
+)
+def test_a_wrong_experiment_is_refused_before_any_work(cli, experiment, tmp_path, old, new, message):
+    experiment.write_text(EXPERIMENT.replace(old, new))
+    status, _, err = cli("experiment", experiment, "--out", tmp_path / "out")
+    assert status == 2
+    assert message in err
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_thesis_has_all_its_published_rows():
+    published = {
+        table.name: sum(row.published is not None for row in table.rows) for table, _ in read_experiment("thesis")
+    }
+    assert {name: rows for name, rows in published.items() if rows} == {
+        "4.1": 19,
+        "4.2": 5,
+        "4.3B": 3,
+        "4.3C": 3,
+        "4.4": 5,
+    }
+
+
+def test_no_document_is_scored_by_a_ranker_that_was_trained_on_it(tmp_path):
+    verbs = ["danced", "walked", "jumped", "cooked", "played"]
+    for verb in verbs:
+        (tmp_path / f"{verb}.tml").write_text(timeml(f"He [{verb}] and she [left].", "ei1 BEFORE ei2"))
+    steps = [
+        {"type": "stanza"},
+        {"type": "arguments"},
+        {"type": "ranking-score", "start": False},
+        {"type": "liblinear", "ranking_scale": 1},
+        {"type": "decoder"},
+    ]
+    examples = examples_of(read_gold([tmp_path]))
+    workbench = Workbench(examples)
+    for fold in (0, 1):
+        pipeline = workbench.run(Recipe(annotator=steps).steps, holding_out(fold, examples), seed=0)
+        for example in examples:
+            # Only a ranker that had seen this document would know its first verb.
+            assert [score.known for score in select(example.cas, Type.RANKING_SCORE)] == [False, True]
+    ranker = next(annotator for annotator in pipeline.annotators if isinstance(annotator, RankingAnnotator)).ranker
+    assert len({"dance", "walk", "jump", "cook", "play"} & {*ranker.description["words"]}) == 4
+
+
+@pytest.mark.parametrize(("links", "gold_links"), [("event-event", 8), ("ordering", 6)])
+def test_score_cuts_gold_to_a_link_set(cli, links, gold_links):
+    report = json.loads(cli("score", NEWS / "ferry.tml", NEWS, "--links", links, "--json")[1])
+    assert report["kinds"] == {"event-event": {"correct": gold_links, "total": gold_links}}
+    assert report["precision"] == 1
+    assert f"links:{links}" in report["signature"]
+
+
+def test_a_ranker_that_learned_a_document_s_scripts_cannot_be_judged_on_it(cli, tmp_path):
+    assert cli("scripts", NEWS / "ferry.tml", "--out", tmp_path / "ferry.xml")[0] == 0
+    assert cli("train-commonsense", tmp_path / "ferry.xml", "--out", tmp_path / "seen")[0] == 0
+    recipe = (RECIPES / "fast.toml").read_text().replace('"ranking-score"', '"ranking-score"\nstart = "seen"')
+    (tmp_path / "mine.toml").write_text(recipe)
+    status, _, err = cli("train", NEWS, "--recipe", tmp_path / "mine.toml", "--out", tmp_path / "model")
+    assert status == 2
+    assert "ferry.tml, so that document cannot be held out" in err
