@@ -26,7 +26,7 @@ test: .venv/installed-dev
 
 .venv/installed: setup.cfg constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) and sys.exit(); sys.exit("tlinker needs Python 3.11 or newer: make PYTHON=python3.11")'
-	@echo "Installing tlinker into .venv (about 1.2 GB, a few minutes) ..."
+	@echo "Installing tlinker into .venv (about 1.5 GB, a few minutes) ..."
 	@$(PYTHON) -m venv .venv
 ifeq ($(TORCH),cpu)
 	@$(INSTALL) torch==$(TORCH_VERSION)+cpu 2>/dev/null \

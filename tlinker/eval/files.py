@@ -1,5 +1,6 @@
 """Score files and folders, and say what stands in the way."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -46,13 +47,19 @@ def score_files(
     score_batch = partial(_score_batch, closure=closure, failed=failed, cut=cut)
     workers = 1 if cut else min(workers, len(batches) // _BATCHES_PER_WORKER)
     if workers > 1:
-        with ProcessPoolExecutor(workers) as pool:
+        with ProcessPoolExecutor(workers, initializer=_collect_garbage_rarely) as pool:
             parts = list(pool.map(score_batch, batches))
     else:
         parts = list(map(score_batch, batches))
     for part in parts:
         score.absorb(part)
     return score
+
+
+def _collect_garbage_rarely() -> None:
+    """Graphs are many small objects, and Python's default would spend a fifth of the time on looking at them."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _score_batch(
