@@ -30,6 +30,11 @@ def write_file(path: Path, content: bytes) -> None:
         raise DocumentError(f"{path}: cannot be written ({error.strerror}). Choose another place for it.") from error
 
 
+def require_new_file(path: Path) -> None:
+    if path.exists():
+        raise TlinkerError(f"{path}: already exists. Remove it or choose another name.")
+
+
 def require_unused(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise TlinkerError(f"{folder}: already exists and is not empty. Remove it or choose a new folder.")

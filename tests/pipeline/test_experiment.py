@@ -122,3 +122,10 @@ def test_a_ranker_that_learned_a_document_s_scripts_cannot_be_judged_on_it(cli, 
     status, _, err = cli("train", NEWS, "--recipe", tmp_path / "mine.toml", "--out", tmp_path / "model")
     assert status == 2
     assert "ferry.tml, so that document cannot be held out" in err
+
+
+def test_score_and_an_experiment_cut_gold_to_the_same_subordinate_links(cli, experiment, tmp_path):
+    links = json.loads(cli("score", NEWS, NEWS, "--links", "subordinate", "--json")[1])["kinds"]["event-event"]["total"]
+    assert 0 < links < 23
+    experiment.write_text(EXPERIMENT.replace('score_on = "ordering"', 'score_on = "subordinate"'))
+    assert f"{links} subordinate links" in cli("experiment", experiment, "--out", tmp_path / "out")[1]

@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from tlinker.cli.common import DONE, Commands, add_command, add_stanza_option, counted
-from tlinker.errors import TlinkerError
 from tlinker.pretrained import STANZA_MODELS
 
 log = logging.getLogger(__name__)
@@ -27,8 +26,7 @@ def run(options: Namespace) -> int:
     from tlinker.progress import progress
     from tlinker.tml_io.cas import reveal_labels, to_cas
 
-    if options.out.exists():
-        raise TlinkerError(f"{options.out}: already exists. Remove it or choose another name.")
+    atomic.require_new_file(options.out)
     scripts = []
     for gold in progress(read_gold(options.corpora), "scripts"):
         cas = parse(to_cas(gold), options.stanza or STANZA_MODELS)

@@ -7,9 +7,11 @@ from tlinker.tml_io.cas import to_cas
 from tlinker.tml_io.document import Document
 
 
-def cut_to(links: LinkSet) -> Cut:
+def cut_to(links: LinkSet) -> Cut | None:
+    """None for all links, where the system's links between other entities must count too."""
+
     def positions(gold: Document) -> set[int]:
         cas = to_cas(gold)
         return selected_positions(parse(cas) if links == "subordinate" else cas, gold, links)
 
-    return Cut(links, positions)
+    return None if links == "all" else Cut(links, positions)

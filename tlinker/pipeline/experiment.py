@@ -6,20 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tlinker import atomic
-from tlinker.annotators.selection import selected_positions
-from tlinker.annotators.stanza import parse
 from tlinker.corpora.gold import read_gold
 from tlinker.errors import TlinkerError
 from tlinker.eval.awareness import Counts, total
 from tlinker.eval.scoring import Score
 from tlinker.eval.significance import Comparison, Interval, f1_interval, paired_test
+from tlinker.pipeline.cuts import cut_to
 from tlinker.pipeline.experiment_file import Row, Table, folder_name
 from tlinker.pipeline.recipe import Recipe
 from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of
 from tlinker.progress import progress
-from tlinker.tml_io.cas import labels_of, to_cas
+from tlinker.tml_io.cas import labels_of
 from tlinker.tml_io.writer import relabelled
-from tlinker.typesystem.cas import Type, select
 
 
 class RowResult(NamedTuple):
@@ -51,20 +49,22 @@ def run_tables(tables: Sequence[tuple[Table, list[Recipe]]], data: Path, out: Pa
     workbench = Workbench([example for examples in corpora.values() for example in examples])
     for (table, recipes), table_splits in zip(tables, splits, strict=True):
         scores = {(row.name, seed): Score() for row in table.rows for seed in table.seeds}
-        cuts: dict[Example, set[int] | None] = {}
+        held_out = [example for split in table_splits for example in split.held_out]
+        cut = cut_to(table.score_on)
+        kept = {example: cut.positions(example.gold) if cut else None for example in held_out}
         # Rows come innermost, so that neighbours with the same ranker share its training.
         runs = list(product(table.seeds, table_splits, zip(table.rows, recipes, strict=True)))
         for seed, split, (row, recipe) in progress(runs, f"table {table.name}", "run"):
             workbench.run(recipe.steps, split, seed)
             folder = out / folder_name(table.name) / folder_name(row.name) / f"seed-{seed}"
             for example in split.held_out:
-                if example not in cuts:
-                    cuts[example] = _cut(example, table)
                 name = _relative_name(example, data / (table.test or table.corpus))
-                scores[row.name, seed].add(name, example.gold, example.predicted(), cuts[example])
+                scores[row.name, seed].add(name, example.gold, example.predicted(), kept[example])
                 atomic.write_file(folder / name, relabelled(example.gold, labels_of(example.cas)))
-        gold_links = sum(len(example.gold.links if cut is None else cut) for example, cut in cuts.items())
-        yield TableResult(table, len(cuts), gold_links, [_result(row, table, scores) for row in table.rows])
+        gold_links = sum(
+            len(example.gold.links if positions is None else positions) for example, positions in kept.items()
+        )
+        yield TableResult(table, len(held_out), gold_links, [_result(row, table, scores) for row in table.rows])
 
 
 def _splits(table: Table, corpora: dict[str, list[Example]]) -> list[Split]:
@@ -82,13 +82,6 @@ def _splits(table: Table, corpora: dict[str, list[Example]]) -> list[Split]:
     if not all(split.training and split.held_out for split in splits):
         raise TlinkerError(f"table {table.name!r}: {table.corpus} has too few documents for these folds. Use fewer.")
     return splits
-
-
-def _cut(example: Example, table: Table) -> set[int] | None:
-    if table.score_on == "all":
-        return None
-    needs_parse = table.score_on == "subordinate" and not select(example.cas, Type.TOKEN)
-    return selected_positions(parse(to_cas(example.gold)) if needs_parse else example.cas, example.gold, table.score_on)
 
 
 def _relative_name(example: Example, corpus: Path) -> str:

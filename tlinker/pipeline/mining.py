@@ -61,8 +61,7 @@ def mine(sources: Sequence[Path], out: Path, miner: Miner, workers: int = 1) -> 
     files = [path for source in sources for path in text_files(source)]
     if out.suffix.lower() != ".jsonl":
         raise TlinkerError(f"{out}: pairs are written as JSON Lines. Choose a name that ends in .jsonl.")
-    if out.exists():
-        raise TlinkerError(f"{out}: already exists. Remove it or choose another name.")
+    atomic.require_new_file(out)
     draft, bookmark = Path(f"{out}.unfinished"), Path(f"{out}.position")
     position, digest = _resumed(draft, bookmark), hashlib.sha256()
     sentences = (sentence for path in files for sentence in rough_sentences(path) if miner.is_worth_parsing(sentence))
