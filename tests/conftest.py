@@ -52,3 +52,21 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """A folder with the first two layers of a real encoder, which keeps training quick."""
+    from tlinker.models.hub import load_pretrained
+
+    tokenizer, model = load_pretrained(os.environ.get("TLINKER_TEST_ENCODER", "sentence-transformers/all-MiniLM-L6-v2"))
+    model.encoder.layer, model.config.num_hidden_layers = model.encoder.layer[:2], 2
+    folder = tmp_path_factory.mktemp("encoder")
+    tokenizer.save_pretrained(folder)
+    model.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def accurate():
+    return tlinker.load()

@@ -2,6 +2,7 @@ import pytest
 
 from tlinker import Type, select
 from tlinker.annotators.arguments import ArgumentAnnotator, ArgumentSettings, stored_words
+from tlinker.annotators.base import TrainingData
 from tlinker.annotators.features import commonsense
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.pairs import pairs_of
@@ -38,7 +39,7 @@ def test_predicates_and_arguments(with_arguments, text, predicate, arguments, is
 
 def scores(cas, **settings):
     annotator = RankingAnnotator(RankingSettings(epochs=0, **settings))
-    annotator.fit([], seed=0)
+    annotator.fit(TrainingData([], []), seed=0)
     annotator.process([cas])
     return [(score.value, score.known) for score in select(cas, Type.RANKING_SCORE)]
 

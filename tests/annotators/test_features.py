@@ -4,6 +4,7 @@ from tlinker.annotators.decoder import likeliest
 from tlinker.annotators.features import FEATURE_SETS
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.pairs import pairs_of
+from tlinker.models.pooling import mean
 
 
 @pytest.fixture
@@ -51,6 +52,6 @@ def test_features_do_not_depend_on_the_written_direction(features, name):
 
 
 def test_the_decoder_pools_annotators_and_labels_that_mean_the_same():
-    assert likeliest([{"BEFORE": 0.6, "AFTER": 0.4}, {"AFTER": 0.9, "BEFORE": 0.1}]) == "AFTER"
-    assert likeliest([{"BEFORE": 0.4, "IDENTITY": 0.35, "SIMULTANEOUS": 0.25}]) == "IDENTITY"
-    assert likeliest([]) == "NONE"
+    assert likeliest(mean([{"BEFORE": 0.6, "AFTER": 0.4}, {"AFTER": 0.9, "BEFORE": 0.1}])) == "AFTER"
+    assert likeliest({"BEFORE": 0.4, "IDENTITY": 0.35, "SIMULTANEOUS": 0.25}) == "IDENTITY"
+    assert likeliest({}) == "NONE"

@@ -32,38 +32,44 @@ def test_the_public_api():
     assert all(getattr(tlinker, name) for name in tlinker.__all__)
 
 
-def test_plain_cases_come_out_right(fast):
+@pytest.fixture(params=["fast", "accurate"])
+def model(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_plain_cases_come_out_right(model):
     text = "The company [closed] the plant on {Monday|2020-05-04} after a fire [destroyed] the roof in {2019|2019}."
-    result = fast.annotate_string(timeml(text, "ei1 NONE ei2, ei1 NONE t1, t0 NONE ei2, t1 NONE t2, ei1 NONE ei1"))
+    result = model.annotate_string(timeml(text, "ei1 NONE ei2, ei1 NONE t1, t0 NONE ei2, t1 NONE t2, ei1 NONE ei1"))
     assert labels(result) == ["AFTER", "IS_INCLUDED", "AFTER", "AFTER", "IDENTITY"]
     assert str(result.links[2]) == 'the document time (2020-05-06) AFTER "destroyed"'
 
 
-def test_labels_ignore_gold_ids_link_order_and_direction(fast):
-    expected = labels(fast.annotate_string(STORY))
-    assert labels(fast.annotate_string(blanked(STORY.encode()).decode())) == expected
+def test_labels_ignore_gold_ids_link_order_and_direction(model):
+    expected = labels(model.annotate_string(STORY))
+    assert labels(model.annotate_string(blanked(STORY.encode()).decode())) == expected
     renumbered = re.sub(r'"(e|ei|t|l)(\d+)"', lambda match: f'"{match[1]}{900 - int(match[2])}"', STORY)
-    assert labels(fast.annotate_string(renumbered)) == expected
+    assert labels(model.annotate_string(renumbered)) == expected
     tags = re.findall(r"<TLINK.*", STORY)
     reordered = re.sub(r"<TLINK.*", lambda _: tags.pop(), STORY)
-    assert labels(fast.annotate_string(reordered)) == expected[::-1]
+    assert labels(model.annotate_string(reordered)) == expected[::-1]
     other_end = {"timeID": "relatedToTime", "eventInstanceID": "relatedToEventInstance"}
     other_end |= {value: key for key, value in other_end.items()}
     turned = re.sub("|".join(other_end), lambda match: other_end[match[0]], STORY)
-    assert labels(fast.annotate_string(turned)) == [inverse(label) for label in expected]
+    assert labels(model.annotate_string(turned)) == [inverse(label) for label in expected]
 
 
-def test_entities_without_words_are_labelled_too(fast):
+def test_entities_without_words_are_labelled_too(model):
     titled = timeml("[] {|2019} It [rained].", "ei1 NONE ei2, t1 NONE ei1, ei3 NONE t1, ei3 NONE t0").replace(
         "<TEXT>", '<TITLE><EVENT eid="e3">Rain</EVENT></TITLE><MAKEINSTANCE eiid="ei3" eventID="e3"/><TEXT>'
     )
-    assert set(labels(fast.annotate_string(titled))) <= set(LABELS)
+    assert set(labels(model.annotate_string(titled))) <= set(LABELS)
 
 
 def test_an_annotator_of_one_s_own_can_join_or_replace_the_bundled_ones(fast):
-    assert set(labels(fast.with_annotator(AlwaysEnds()).annotate_string(STORY))) == {"ENDS"}
-    assert set(labels(Pipeline([AlwaysEnds(), fast.annotators[-1]]).annotate_string(STORY))) == {"ENDS"}
-    assert "ENDS" not in labels(fast.annotate_string(STORY))
+    story = timeml("It [rained], then [hailed] and [cleared].", "ei1 NONE ei2, ei2 NONE ei3")
+    assert set(labels(fast.with_annotator(AlwaysEnds()).annotate_string(story))) == {"ENDS"}
+    assert set(labels(Pipeline([AlwaysEnds(), fast.annotators[-1]]).annotate_string(story))) == {"ENDS"}
+    assert "ENDS" not in labels(fast.annotate_string(story))
 
 
 def test_a_link_that_no_annotator_judged_loses_its_input_label(fast):

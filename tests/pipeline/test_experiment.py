@@ -45,7 +45,22 @@ def test_an_experiment_prints_its_table_and_saves_predictions_that_score_the_sam
     assert learned["against"]["difference"] == pytest.approx(learned["f1"] - always["f1"])
     rescored = cli("score", NEWS, tmp_path / "out/mine/learned/seed-1", "--links", "ordering", "--json")[1]
     assert json.loads(rescored)["f1"] == learned["f1_by_seed"][1]
-    assert "already exists" in cli("experiment", experiment, "--out", tmp_path / "out")[2]
+
+
+def test_rows_run_singly_and_finished_ones_are_kept_until_their_recipe_changes(cli, experiment, tmp_path):
+    def run(*rows):
+        return cli("experiment", experiment, "--out", tmp_path / "out", *rows)[1:]
+
+    assert "not run" in run("--row", "always")[0]
+    whole, messages = run()
+    assert "2 finished runs are kept" in messages
+    assert "not run" not in whole
+    again, messages = run()
+    assert again == whole
+    assert "4 finished runs are kept" in messages
+    experiment.write_text(EXPERIMENT.replace("cost = 2", "cost = 3"))
+    assert "2 finished runs are kept" in run()[1]
+    assert "has no row 'never' to run. Choose from 'always', 'learned'" in run("--row", "never")[1]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +88,8 @@ def test_a_wrong_experiment_is_refused_before_any_work(cli, experiment, tmp_path
 
 def test_the_thesis_has_all_its_published_rows():
     published = {
-        table.name: sum(row.published is not None for row in table.rows) for table, _ in read_experiment("thesis")
+        table.name: sum(row.published is not None for row in table.rows)
+        for table, _ in read_experiment("thesis").tables
     }
     assert {name: rows for name, rows in published.items() if rows} == {
         "4.1": 19,
@@ -82,6 +98,18 @@ def test_the_thesis_has_all_its_published_rows():
         "4.3C": 3,
         "4.4": 5,
     }
+
+
+def test_the_hyperbolic_rows_see_only_text_and_label_each_pair_by_itself():
+    for _, recipes in read_experiment("hyperbolic").tables:
+        for name, recipe in recipes.items():
+            model = recipe.steps[-2]
+            assert (model.windows, getattr(model, "features", ()), recipe.decoder.consistent) == (
+                "sentences",
+                (),
+                False,
+            )
+            assert ("LoRA" in name) == (model.tuning == "lora")
 
 
 def test_no_document_is_scored_by_a_ranker_that_was_trained_on_it(tmp_path):

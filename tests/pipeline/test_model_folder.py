@@ -6,10 +6,16 @@ from samples import NEWS, timeml
 
 import tlinker
 from tlinker import TlinkerError, pretrained
+from tlinker.annotators.base import Runtime
+from tlinker.pipeline import training
 from tlinker.pipeline.recipe import read_recipe
-from tlinker.pipeline.training import train
+from tlinker.pipeline.training import Corpora
 
 CHAIN = '[[annotator]]\ntype = "stanza"\n[[annotator]]\ntype = "liblinear"\n{}\n[[annotator]]\ntype = "decoder"\n'
+
+
+def train(gold, recipe, out):
+    return training.train(Corpora(gold), recipe, out, Runtime()).score
 
 
 def contents(folder):
@@ -56,6 +62,7 @@ def test_a_dev_score_comes_from_models_that_never_saw_the_document(tmp_path):
         ("recipe.toml", "[", "not valid TOML"),
         ("recipe.toml", CHAIN.format('features = ["words"]'), "trained with other features"),
         ("liblinear/event-DCT.json", "{}", "missing or damaged"),
+        ("decoder/weights.json", '{"event-event": {"liblinear": -1}}', "missing or damaged"),
     ],
 )
 def test_a_damaged_or_newer_folder_is_refused_by_name(model, tmp_path, name, content, message):
@@ -83,5 +90,6 @@ def test_a_wrong_recipe_is_explained(tmp_path, recipe, message):
         read_recipe(str(tmp_path / "mine.toml"))
 
 
-def test_the_bundled_model_was_made_by_the_bundled_recipe():
-    assert read_recipe(str(pretrained.locate("fast") / "recipe.toml")) == read_recipe("fast")
+@pytest.mark.parametrize("name", ["fast", "accurate", "matres", "poincare"])
+def test_a_bundled_model_was_made_by_the_bundled_recipe(name):
+    assert read_recipe(str(pretrained.locate(name) / "recipe.toml")) == read_recipe(name)

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,8 @@ from samples import blanked, timeml
 
 from tlinker.relations.labels import LABELS
 from tlinker.tml_io.folders import find_documents
-from tlinker.tml_io.reader import parse, read
-from tlinker.tml_io.writer import relabelled
+from tlinker.tml_io.reader import parse, parse_string, read
+from tlinker.tml_io.writer import relabelled, with_links
 
 FRAME = timeml("Café 😀 [opened].\r\n").replace(
     "</TimeML>", '<![CDATA[<TLINK relType="X"/>]]><!-- <TLINK relType="X"/> -->\r<SLINK relType="MODAL"/>{}</TimeML>'
@@ -55,3 +56,11 @@ def test_whole_corpora_come_back_byte_for_byte(corpus, size, request):
         without_labels = parse(blanked(gold.content), path)
         assert {link.label for link in without_labels.links} <= {"NONE"}
         assert relabelled(without_labels, {link.position: link.label for link in gold.links}) == gold.content
+
+
+@pytest.mark.parametrize("ending", ["/>", "></TLINK>", "><!-- why --></TLINK >"])
+def test_links_can_be_replaced_and_all_else_stays(ending):
+    old = timeml("It [rained] on {Monday|2020-05-04}.", "ei1 BEFORE t0, t1 BEFORE t0")
+    document = parse_string(re.sub(r"(<TLINK[^>]*)/>", rf"\1{ending}", old))
+    expected = timeml("It [rained] on {Monday|2020-05-04}.", "t1 INCLUDES ei1")
+    assert with_links(document, parse_string(expected).links).decode() == expected

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from cassis import Cas
@@ -34,10 +35,34 @@ class Settings(BaseModel):
     type: str
 
 
+@dataclass(frozen=True)
+class Runtime:
+    """What belongs to a run and not to a model. `cache` is a folder for checkpoints and frozen encodings."""
+
+    device: str = "auto"
+    cache: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.device != "auto":
+            from tlinker.models.devices import choose_device
+
+            choose_device(self.device)
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """`folds` has each document's fold. `first_stage` is a larger and rougher corpus, to be learned from first."""
+
+    documents: Sequence[Cas]
+    folds: Sequence[int]
+    first_stage: Sequence[Cas] = ()
+
+
 class BuiltIn(Annotator):
     """An annotator that a recipe can name."""
 
     settings: Settings
+    runtime = Runtime()
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -51,7 +76,7 @@ class Trainable(BuiltIn):
     """An annotator with weights of its own in the model folder."""
 
     @abstractmethod
-    def fit(self, documents: Sequence[Cas], seed: int) -> None:
+    def fit(self, data: TrainingData, seed: int) -> None:
         """Learn from the links that have a `relationType`."""
 
     @abstractmethod

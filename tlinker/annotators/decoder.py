@@ -1,45 +1,145 @@
-"""The last annotator: it turns the others' distributions into labels."""
+"""The last annotator: it turns the others' distributions into labels that some timeline satisfies."""
 
+import json
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
+from pathlib import Path
+from typing import Annotated, Literal
 
 from cassis import Cas
+from pydantic import Field, NonNegativeInt, PositiveInt, TypeAdapter
 
 from tlinker.annotators.base import BuiltIn, Settings
+from tlinker.annotators.facts import facts_of
 from tlinker.errors import TlinkerError
-from tlinker.relations.labels import UNLABELLED, meaning
-from tlinker.typesystem.cas import Type, select
-from tlinker.typesystem.links import distributions_by_link
+from tlinker.models.pooling import Distribution, Opinions, fitted_weights, mean, pooled
+from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind, inverse, meaning
+from tlinker.typesystem.cas import Annotation, Type, add, select
+from tlinker.typesystem.links import distributions_by_link, is_canonical, kind_of
+
+_WEIGHTS = TypeAdapter(dict[LinkKind, dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]])
+# A label that no annotator offers is the last resort but one, and no label at all is the last.
+_UNOFFERED = 1e-9
+_NO_LABEL = 1e-100
 
 
 class DecoderSettings(Settings):
     type: Literal["decoder"] = "decoder"
+    consistent: bool = True
+    time_values: bool = True
+    rounds: NonNegativeInt = 100
+    nodes: PositiveInt = 200
 
 
 class Decoder(BuiltIn):
-    """Gives each link its likeliest label, on the mean of the distributions that it has."""
+    """`weights` says for each kind of link how far each annotator is trusted. Without them all count the same."""
 
+    settings: DecoderSettings
     requires = (Type.LINK, Type.DISTRIBUTION)
+    weights: Mapping[LinkKind, Mapping[str, float]] = {}
+
+    def fit_weights(self, cases: Iterable[tuple[LinkKind, Opinions, str]]) -> None:
+        """From links with their gold labels, in documents that none of the annotators was trained on."""
+        by_kind: dict[LinkKind, list[tuple[Opinions, str]]] = defaultdict(list)
+        for kind, opinions, gold in cases:
+            by_kind[kind].append((opinions, gold))
+        self.weights = {kind: fitted_weights(by_kind[kind]) for kind in sorted(by_kind)}
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir()
+        (folder / "weights.json").write_text(json.dumps(self.weights, indent=2) + "\n", encoding="utf-8")
+
+    def load(self, folder: Path) -> None:
+        try:
+            self.weights = _WEIGHTS.validate_json((folder / "weights.json").read_bytes()) if folder.exists() else {}
+        except (OSError, ValueError) as error:
+            raise TlinkerError(
+                f"{folder}: its weights.json is missing or damaged. Copy the folder again, or train it anew."
+            ) from error
 
     def process(self, documents: Sequence[Cas]) -> None:
         for cas in documents:
-            opinions = distributions_by_link(cas)
-            for link in select(cas, Type.LINK):
-                if link.relationType:
-                    raise TlinkerError("an annotator set relationType, which is the decoder's. Use add_distribution.")
-                label = likeliest(opinions.get(link.xmiID, {}).values())
-                if label != UNLABELLED and link.source is link.target:
-                    label = "IDENTITY"
-                link.relationType = None if label == UNLABELLED else label
+            if any(link.relationType for link in select(cas, Type.LINK)):
+                raise TlinkerError("an annotator set relationType, which is the decoder's. Use add_distribution.")
+            self.label(cas, distributions_by_link(cas))
+
+    def label(self, cas: Cas, opinions: Mapping[int, Opinions]) -> None:
+        """`opinions` go by each link's `xmiID`. A link with none gets no label."""
+        twins: dict[tuple[int, int], list[tuple[Annotation, Distribution]]] = defaultdict(list)
+        for link in select(cas, Type.LINK):
+            if link.keptType or not opinions.get(link.xmiID):
+                link.relationType = link.keptType
+                continue
+            belief = pooled(opinions[link.xmiID], self.weights.get(kind_of(link), {}))
+            if link.source is link.target and likeliest(belief) != UNLABELLED:
+                link.relationType, link.confidence = "IDENTITY", 1.0
+            elif link.source is not link.target:
+                twins[_ends(link)].append((link, {_turned(label, link): p for label, p in belief.items()}))
+        beliefs = {ends: mean([belief for _, belief in twins[ends]]) for ends in sorted(twins)}
+        labels = self._consistent(cas, beliefs) if self.settings.consistent else map(likeliest, beliefs.values())
+        for (ends, belief), label in zip(beliefs.items(), labels, strict=True):
+            for link, _ in twins[ends] if label != UNLABELLED else ():
+                link.relationType = _turned(label, link)
+                link.confidence = min(1.0, _by_meaning(belief)[meaning(label)])
+
+    def _consistent(self, cas: Cas, beliefs: Mapping[tuple[int, int], Distribution]) -> list[str]:
+        from tlinker.models.timelines.search import CHOICES, Limits, OpenLink, best_labelling
+
+        options = [_options(belief, CHOICES) for belief in beliefs.values()]
+        links = [
+            OpenLink(*ends, [math.log(chance) for _, chance in own.values()])
+            for ends, own in zip(beliefs, options, strict=True)
+        ]
+        facts = facts_of(cas, self.settings.time_values)
+        choices, unproven = best_labelling(links, facts, Limits(self.settings.rounds, self.settings.nodes))
+        picks = [own[choice] for own, choice in zip(options, choices, strict=True)]
+        if unproven:
+            message = (
+                f"the search for the likeliest labels of {unproven} links reached its limit. They are consistent, "
+                "but may not be the likeliest. The decoder's rounds and nodes in the model's recipe set the limit."
+            )
+            add(cas, Type.REMARK, message=message)
+        if stuck := sum(chance == _NO_LABEL for _, chance in picks):
+            message = f"for {stuck} of its links no TimeML label fits with the others, so they are {UNLABELLED}."
+            add(cas, Type.REMARK, message=message)
+        return [label for label, _ in picks]
 
 
-def likeliest(distributions: Iterable[Mapping[str, float]]) -> str:
+def likeliest(belief: Distribution) -> str:
     """Labels that mean the same, such as IDENTITY and SIMULTANEOUS, stand together against the others."""
-    by_label: dict[str, float] = defaultdict(float)
-    by_meaning: dict[str, float] = defaultdict(float)
-    for distribution in distributions:
-        for label, probability in distribution.items():
-            by_label[label] += probability
-            by_meaning[meaning(label)] += probability
-    return max(sorted(by_label), key=lambda label: (by_meaning[meaning(label)], by_label[label]), default=UNLABELLED)
+    shares = _by_meaning(belief)
+    return max(sorted(belief), key=lambda label: (shares[meaning(label)], belief[label]), default=UNLABELLED)
+
+
+def _by_meaning(belief: Distribution) -> dict[str, float]:
+    shares: dict[str, float] = defaultdict(float)
+    for label, probability in belief.items():
+        shares[meaning(label)] += probability
+    return shares
+
+
+def _options(belief: Distribution, choices: Sequence[str]) -> dict[str, tuple[str, float]]:
+    """For each of the search's choices, the label that would be written and its probability."""
+    options = {choice: (choice, _NO_LABEL if choice == UNLABELLED else _UNOFFERED) for choice in choices}
+    shares = _by_meaning(belief)
+    for label in sorted(belief, key=lambda each: (shares[meaning(each)], belief[each])):
+        if (share := shares[meaning(label)]) > _UNOFFERED:
+            options[meaning(label) if label in LABELS else UNLABELLED] = label, share
+    return options
+
+
+def _is_forwards(link: Annotation) -> bool:
+    """Two instances of one event have the same span, and only the order of their making tells them apart."""
+    if (link.source.begin, link.source.end, link.source.type) == (link.target.begin, link.target.end, link.target.type):
+        return bool(link.source.xmiID < link.target.xmiID)
+    return is_canonical(link)
+
+
+def _ends(link: Annotation) -> tuple[int, int]:
+    return (link.source.xmiID, link.target.xmiID) if _is_forwards(link) else (link.target.xmiID, link.source.xmiID)
+
+
+def _turned(label: str, link: Annotation) -> str:
+    """Between the link's own direction and that of `_ends`, either way."""
+    return label if _is_forwards(link) else inverse(label)

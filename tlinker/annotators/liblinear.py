@@ -1,29 +1,33 @@
 """The LIBLINEAR relation annotator: a list of feature extractors, and one classifier for each kind of link."""
 
+import random
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Literal
 
 from cassis import Cas
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
 
-from tlinker.annotators.base import Settings, Trainable
-from tlinker.annotators.features import FEATURE_SETS, commonsense
+from tlinker.annotators.base import Settings, Trainable, TrainingData
+from tlinker.annotators.features import FeatureSets, commonsense, extractors_of
+from tlinker.annotators.features.attributes import without_attributes
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.pairs import Pair, pairs_of
 from tlinker.annotators.selection import LinkSet, is_candidate, is_selected
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.errors import TlinkerError
 from tlinker.models.linear import LinearClassifier, Row
-from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind
+from tlinker.models.options import Share
+from tlinker.relations.labels import ANSWERS, LABELS, UNLABELLED, LinkKind
 from tlinker.typesystem.cas import Type
 from tlinker.typesystem.links import add_distribution
 
 
 class LiblinearSettings(Settings):
     type: Literal["liblinear"] = "liblinear"
-    features: tuple[str, ...] = ("orig",)
+    features: FeatureSets = ("orig",)
     ranking_scale: PositiveFloat | None = None
     ranking_buckets: tuple[NonNegativeFloat, ...] = ()
     verb_pair_scale: PositiveFloat | None = None
@@ -32,13 +36,7 @@ class LiblinearSettings(Settings):
     cost: PositiveFloat = 0.3
     min_count: PositiveInt = 1
     direction: Literal["canonical", "written"] = "canonical"
-
-    @field_validator("features")
-    @classmethod
-    def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if unknown := [name for name in names if name not in FEATURE_SETS]:
-            raise ValueError(f"there is no feature set {unknown[0]!r}; choose from {', '.join(FEATURE_SETS)}")
-        return names
+    mask_attributes: Share = 0.0
 
     @field_validator("labels")
     @classmethod
@@ -54,7 +52,7 @@ class LiblinearAnnotator(Trainable):
 
     def __init__(self, settings: LiblinearSettings) -> None:
         super().__init__(settings)
-        self._extractors = [extractor for name in settings.features for extractor in FEATURE_SETS[name]]
+        self._extractors = extractors_of(settings.features)
         self.requires = [Type.LINK, *SYNTAX_TYPES]
         if settings.ranking_scale:
             self._extractors.append(commonsense.ranking_score_difference(settings.ranking_scale))
@@ -66,15 +64,17 @@ class LiblinearAnnotator(Trainable):
             self.requires.append(Type.VERB_PAIR_ORDER)
         self._classifiers: dict[LinkKind, LinearClassifier] = {}
 
-    def fit(self, documents: Sequence[Cas], seed: int) -> None:
+    def fit(self, data: TrainingData, seed: int) -> None:
         rows: dict[LinkKind, list[Row]] = defaultdict(list)
         labels: dict[LinkKind, list[str]] = defaultdict(list)
-        for cas in documents:
-            for pair in self._pairs(cas):
-                if pair.link.relationType and is_selected(pair, pair.link.relationType, self.settings.links):
-                    rows[pair.kind].append(extract(self._extractors, pair))
-                    label = pair.turn(pair.link.relationType)
-                    labels[pair.kind].append(label if label in (self.settings.labels or LABELS) else UNLABELLED)
+        chance = random.Random(seed)
+        for cas in data.documents:
+            with without_attributes(cas) if chance.random() < self.settings.mask_attributes else nullcontext():
+                for pair in self._pairs(cas):
+                    if pair.link.relationType and is_selected(pair, pair.link.relationType, self.settings.links):
+                        rows[pair.kind].append(extract(self._extractors, pair))
+                        label = pair.turn(pair.link.relationType)
+                        labels[pair.kind].append(label if label in (self.settings.labels or ANSWERS) else UNLABELLED)
         every_label = [label for of_kind in labels.values() for label in of_kind]
         if not every_label:
             raise TlinkerError(

@@ -16,3 +16,12 @@ def _anchored(place: str, info: ValidationInfo) -> str:
 
 # A bundled name, or a path. In a recipe file a relative path starts from the file's folder.
 Place = Annotated[str, AfterValidator(_anchored)]
+
+
+def _anchored_if_local(name: str, info: ValidationInfo) -> str:
+    place = _anchored(name, info)
+    return place if name.startswith((".", "~", "/")) or Path(place).is_dir() else name
+
+
+# A name on the Hugging Face hub, or a folder.
+HubPlace = Annotated[str, AfterValidator(_anchored_if_local)]

@@ -9,7 +9,7 @@ from pydantic import NonNegativeInt, PositiveFloat, model_validator
 
 from tlinker import pretrained
 from tlinker.annotators.arguments import stored_words
-from tlinker.annotators.base import Settings, Trainable
+from tlinker.annotators.base import Settings, Trainable, TrainingData
 from tlinker.annotators.places import Place
 from tlinker.errors import TlinkerError
 from tlinker.models.events import OrderedPair
@@ -48,12 +48,12 @@ class RankingAnnotator(Trainable):
     provides = (Type.RANKING_SCORE,)
     ranker: "Ranker"
 
-    def fit(self, documents: Sequence[Cas], seed: int) -> None:
+    def fit(self, data: TrainingData, seed: int) -> None:
         from tlinker.models.ranker import Ranker
         from tlinker.models.training import Schedule, repeatable
 
         settings = self.settings
-        pairs = [pair for cas in documents for pair in self._ordered_pairs(cas)]
+        pairs = [pair for cas in data.documents for pair in self._ordered_pairs(cas)]
         with repeatable(seed):
             self.ranker = load_ranker(pretrained.locate(settings.start)) if settings.start else Ranker.for_pairs(pairs)
             if pairs and settings.epochs:

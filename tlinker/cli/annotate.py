@@ -4,7 +4,7 @@ import logging
 from argparse import Namespace
 from pathlib import Path
 
-from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_stanza_option, counted
+from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_metric_option, add_model_options, counted
 from tlinker.pretrained import DEFAULT_MODEL
 
 log = logging.getLogger(__name__)
@@ -19,8 +19,12 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--model", default=DEFAULT_MODEL, help="a bundled model or a model folder (default: %(default)s)"
     )
+    parser.add_argument(
+        "--keep-labels", action="store_true", help="fill only the unlabelled links, in agreement with the others"
+    )
     parser.add_argument("--gold", metavar="DIR", type=Path, help="also score the output against these gold files")
-    add_stanza_option(parser)
+    add_metric_option(parser)
+    add_model_options(parser)
 
 
 def run(options: Namespace) -> int:
@@ -31,9 +35,15 @@ def run(options: Namespace) -> int:
     from tlinker.tml_io.folders import output_name
 
     jobs = runner.plan(options.source, options.out, protected=[options.gold] if options.gold else [])
-    summary = runner.run(load(options.model, stanza=options.stanza), jobs)
+    pipeline = load(options.model, stanza=options.stanza, encoder=options.encoder, device=options.device)
+    summary = runner.run(pipeline, jobs, options.keep_labels)
     written = options.out if options.source.is_dir() else jobs[options.source]
     report = [f"Labelled {counted(summary.links, 'link')} in {counted(summary.documents, 'file')} -> {written}"]
+    if summary.kept:
+        report.append(f"{counted(summary.kept, 'label')} kept")
+    if summary.unlabelled:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in summary.unlabelled.most_common())
+        report.append(f"NONE for the links that this model does not label ({kinds})")
     if summary.replaced:
         report.append(f"{counted(summary.replaced, 'older file')} replaced")
     if summary.failed:
@@ -43,7 +53,7 @@ def run(options: Namespace) -> int:
         gold = options.gold
         if gold.is_dir() and not options.source.is_dir():
             gold /= output_name(Path(options.source.name))
-        score = score_files(gold, written, failed={jobs[path] for path in summary.failed})
+        score = score_files(gold, written, failed={jobs[path] for path in summary.failed}, metric=options.metric)
         reports.log_problems(score)
         if score.documents:
             print(reports.as_text(score))

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from tlinker.pretrained import DEVICES
+
 DONE, SOME_FAILED, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -30,6 +32,27 @@ def add_command(
     )
     parser.set_defaults(run=run)
     return parser
+
+
+def add_device_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", choices=DEVICES, default="auto", help="where the encoder runs (default: a GPU if there is one)"
+    )
+
+
+def add_metric_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--metric",
+        choices=("awareness", "matres"),
+        default="awareness",
+        help="temporal awareness, or F1 by pair with VAGUE as no relation (default: %(default)s)",
+    )
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    add_device_option(parser)
+    parser.add_argument("--encoder", metavar="FOLDER", help="read the encoder from here, or by this name from the hub")
+    add_stanza_option(parser)
 
 
 def add_stanza_option(parser: argparse.ArgumentParser) -> None:

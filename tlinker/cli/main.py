@@ -6,7 +6,18 @@ import os
 import sys
 from collections.abc import Sequence
 
-from tlinker.cli import annotate, experiment, mine, order, score, scripts, train, train_commonsense, train_stanza
+from tlinker.cli import (
+    annotate,
+    experiment,
+    matres,
+    mine,
+    order,
+    score,
+    scripts,
+    train,
+    train_commonsense,
+    train_stanza,
+)
 from tlinker.cli.common import INTERRUPTED, SOME_FAILED, WRONG_CALL, Messages
 from tlinker.errors import TlinkerError
 from tlinker.version import __version__
@@ -54,6 +65,6 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"tlinker {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (annotate, score, order, train, experiment, mine, scripts, train_commonsense, train_stanza):
+    for command in (annotate, score, order, train, experiment, matres, mine, scripts, train_commonsense, train_stanza):
         command.register(commands)
     return parser

@@ -28,13 +28,23 @@ def as_text(score: Score, other: Score | None = None, confusion: bool = False) -
     total, (low, high) = score.total, score.interval
     interval = f"  (95% interval {percent(low)} to {percent(high)})" if len(score.documents) > 1 else ""
     links = "" if score.links == "all" else f", {score.links} links only"
+    documents = counted(len(score.documents), "document")
+    by_pair = score.metric == "matres"
+    title = (
+        f"The MATRES metric on {documents}, VAGUE as no relation"
+        if by_pair
+        else f"Temporal awareness on {documents}, {score.closure} closure"
+    )
     parts = [
-        f"Temporal awareness on {counted(len(score.documents), 'document')}, {score.closure} closure{links}\n"
+        f"{title}{links}\n"
         f"  F1         {percent(total.f1):>6}{interval}\n"
         f"  precision  {percent(total.precision):>6}  ({total.system_correct} of {total.system_total})\n"
         f"  recall     {percent(total.recall):>6}  ({total.gold_found} of {total.gold_total})"
     ]
-    if kinds := score.accuracy_by_kind():
+    if by_pair:
+        parts[0] += f"\n  accuracy   {percent(score.accuracy):>6}"
+        parts.append(label_table(score))
+    elif kinds := score.accuracy_by_kind():
         rows = [(kind, seen, percent(right / seen)) for kind, (right, seen) in kinds.items()]
         parts.append(table([("Kind of link", "gold links", "accuracy"), *rows]))
     if confusion:
@@ -50,6 +60,14 @@ def as_text(score: Score, other: Score | None = None, confusion: bool = False) -
         problems = f"{counted(len(errors), 'error')} and {counted(len(warnings), 'warning')}"
         parts.append(f"Take care: scoring gave {problems}, which stderr lists.")
     return "\n\n".join([*parts, score.signature])
+
+
+def label_table(score: Score, heading: str = "Label") -> str:
+    rows = [
+        (label, counts.gold_total, *map(percent, (counts.precision, counts.recall, counts.f1)))
+        for label, counts in score.by_label().items()
+    ]
+    return table([(heading, "gold links", "P", "R", "F1"), *rows])
 
 
 def _confusion_table(score: Score) -> str:
@@ -74,6 +92,8 @@ def as_json(score: Score, other: Score | None = None) -> dict[str, object]:
         "f1_interval": score.interval,
         "signature": score.signature,
         "kinds": {kind: {"correct": right, "total": seen} for kind, (right, seen) in score.accuracy_by_kind().items()},
+        "accuracy": score.accuracy,
+        "labels": {label: counts._asdict() for label, counts in score.by_label().items()},
         "confusion": score.confusion(),
         "documents": {name: counts._asdict() for name, counts in score.documents.items()},
         "errors": errors,

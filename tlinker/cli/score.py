@@ -5,7 +5,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command
+from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_metric_option
 from tlinker.errors import TlinkerError
 
 
@@ -13,6 +13,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "score", "score TimeML against gold by temporal awareness", run)
     parser.add_argument("gold", metavar="GOLD", type=Path, help="a gold file or folder")
     parser.add_argument("system", metavar="SYSTEM", type=Path, help="the system's files, under the same names")
+    add_metric_option(parser)
     parser.add_argument(
         "--closure",
         choices=("official", "exact"),
@@ -38,6 +39,8 @@ def run(options: Namespace) -> int:
 
     if options.toolkit and options.against:
         raise TlinkerError("--toolkit has no place for a second system. Leave out --toolkit or --against.")
+    if options.metric == "matres" and (options.toolkit or options.closure != "official"):
+        raise TlinkerError("--toolkit and --closure belong to temporal awareness. Leave them out with --metric matres.")
     systems = [options.system, *([options.against] if options.against else [])]
     cut = None
     if options.links != "all":
@@ -45,7 +48,8 @@ def run(options: Namespace) -> int:
 
         cut = cut_to(options.links)
     scores = [
-        score_files(options.gold, system, options.closure, cut=cut, workers=os.cpu_count() or 1) for system in systems
+        score_files(options.gold, system, options.closure, cut=cut, workers=os.cpu_count() or 1, metric=options.metric)
+        for system in systems
     ]
     reports.log_problems(*scores)
     score, other = scores[0], scores[1] if options.against else None

@@ -3,8 +3,12 @@
 import logging
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tlinker.cli.common import DONE, Commands, add_command, add_stanza_option
+from tlinker.cli.common import DONE, Commands, add_command, add_model_options, percent, table
+
+if TYPE_CHECKING:
+    from tlinker.pipeline.dev import DevReport
 
 log = logging.getLogger(__name__)
 
@@ -14,19 +18,46 @@ def register(commands: Commands) -> None:
     parser.add_argument("corpora", metavar="CORPUS", type=Path, nargs="+", help="gold TimeML files or folders")
     parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="a new folder for the model")
     parser.add_argument("--recipe", default="fast", help="a bundled recipe or a TOML file (default: %(default)s)")
-    add_stanza_option(parser)
+    parser.add_argument(
+        "--second-task", metavar="DIR", type=Path, action="append", help="the same documents with other links"
+    )
+    parser.add_argument(
+        "--first-stage", metavar="DIR", type=Path, action="append", help="a larger, rougher corpus to learn from first"
+    )
+    parser.add_argument(
+        "--cache", metavar="DIR", type=Path, help="keep checkpoints and frozen encodings here, for later runs to share"
+    )
+    add_model_options(parser)
 
 
 def run(options: Namespace) -> int:
-    from tlinker.cli import reports
+    from tlinker.annotators.base import Runtime
     from tlinker.pipeline.recipe import read_recipe
-    from tlinker.pipeline.training import train
+    from tlinker.pipeline.training import Corpora, train
 
-    dev = train(options.corpora, read_recipe(options.recipe).with_stanza(options.stanza), options.out)
-    if dev.documents:
+    recipe = read_recipe(options.recipe).with_models(options.stanza, options.encoder)
+    corpora = Corpora(options.corpora, options.second_task or (), options.first_stage or ())
+    dev = train(corpora, recipe, options.out, Runtime(options.device, options.cache))
+    if dev.score.documents:
         log.info("Dev score, with each document labelled by a model trained without its fold:")
-        print(reports.as_text(dev))
+        print(_as_text(dev))
     else:
         log.info("No dev score: that takes labelled documents both inside and outside the recipe's dev folds.")
     log.info("Saved the model. Use it with: tlinker annotate IN OUT --model %s", options.out.resolve())
     return DONE
+
+
+def _as_text(dev: "DevReport") -> str:
+    from tlinker.cli import reports
+
+    parts = [reports.as_text(dev.score)]
+    if dev.calibration:
+        error, accuracy, surest = map(percent, dev.calibration)
+        parts.append(f"Accuracy {accuracy}, and {surest} on the most confident half; calibration error {error} points")
+    rows = []
+    for name, score in dev.without.items():
+        difference, _, p_value = dev.score.compared_with(score)
+        rows.append((name, percent(score.total.f1), f"{100 * difference:+.2f}", f"{p_value:.3f}"))
+    if rows:
+        parts.append(table([("Without", "F1", "it adds", "p"), *rows]))
+    return "\n\n".join(parts)

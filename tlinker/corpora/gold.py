@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tlinker.errors import DocumentError, TlinkerError
-from tlinker.relations.labels import LABELS
+from tlinker.relations.labels import ANSWERS, LABELS
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.folders import find_documents
 from tlinker.tml_io.reader import read
@@ -15,7 +15,7 @@ from tlinker.tml_io.reader import read
 log = logging.getLogger(__name__)
 
 
-def read_gold(places: Sequence[Path]) -> list[Document]:
+def read_all(places: Sequence[Path]) -> list[Document]:
     """All documents, or an error that names every unreadable one: no model is trained on part of a corpus unawares."""
     paths = {path.resolve(): path for place in places for path in find_documents(place).values()}
     documents, errors = [], []
@@ -26,18 +26,39 @@ def read_gold(places: Sequence[Path]) -> list[Document]:
             errors.append(str(error))
     if errors:
         raise TlinkerError("\n".join([*errors, "Correct or remove these files, then run the command again."]))
+    # The order of the arguments must not change the model.
+    return sorted(documents, key=lambda document: (document.path.name, document.content))
+
+
+def read_gold(places: Sequence[Path]) -> list[Document]:
+    documents = read_all(places)
     for document in documents:
         for warning in document.warnings:
             log.warning("%s", warning)
     labels = Counter(link.label for document in documents for link in document.links)
     if labels.keys().isdisjoint(LABELS):
         raise TlinkerError(f"{', '.join(map(str, places))}: no link has a TimeML label. Give gold TimeML files.")
-    for label in sorted(labels.keys() - set(LABELS)):
+    for label in sorted(labels.keys() - set(ANSWERS)):
         log.warning(
             "%d links have the label %s, which is not a TimeML relation; none is learned from.", labels[label], label
         )
-    # The order of the arguments must not change the model.
-    return sorted(documents, key=lambda document: (document.path.name, document.content))
+    return documents
+
+
+def namesakes(documents: Sequence[Document], others: Sequence[Document]) -> list[Document | None]:
+    """For each document, the one of `others` that labels the same text under the same name."""
+    by_name_and_text = {(other.path.stem, other.text): other for other in others}
+    found = [by_name_and_text.get((document.path.stem, document.text)) for document in documents]
+    if others and not any(found):
+        raise TlinkerError(
+            f"{others[0].path}: neither this nor any other file of the second task has the name and the text of a "
+            "training document. Give another labelling of the same documents."
+        )
+    if unused := [other.path for other in others if other not in found]:
+        log.warning(
+            "%s: has no training document of its name and text, and is not used (%d such).", unused[0], len(unused)
+        )
+    return found
 
 
 def describe(documents: Sequence[Document]) -> dict[str, object]:

@@ -10,12 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tlinker.errors import DocumentError
-from tlinker.eval.scoring import Score
-from tlinker.relations.labels import LABELS
+from tlinker.eval.scoring import Metric, Score
+from tlinker.relations.labels import LABELS, START_ORDERS
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.folders import find_documents, output_name
 from tlinker.tml_io.reader import read
 
+_KNOWN_LABELS = {
+    "awareness": (LABELS, "which is not a TimeML relation. They are counted, and match only the same label."),
+    "matres": (START_ORDERS, f"which MATRES does not have. Its metric is for {', '.join(START_ORDERS)}."),
+}
 _BATCH = 16
 # Below this many batches for each process, starting it costs more than it saves.
 _BATCHES_PER_WORKER = 4
@@ -35,16 +39,17 @@ def score_files(
     failed: Collection[Path] = (),
     cut: Cut | None = None,
     workers: int = 1,
+    metric: Metric = "awareness",
 ) -> Score:
     """Score two folders, two files, or a file and its namesake in a folder, in up to `workers` processes.
 
     A system file that is missing or unreadable counts as having no links; an unreadable gold file is left out.
     `failed` are system files that were not written this time, so that an older file there is not scored.
     """
-    score = Score(closure, cut.name if cut else "all")
+    score = Score(closure, cut.name if cut else "all", metric)
     pairs = _paired_paths(gold_place, system_place, score.warnings.append)
     batches = [pairs[start : start + _BATCH] for start in range(0, len(pairs), _BATCH)]
-    score_batch = partial(_score_batch, closure=closure, failed=failed, cut=cut)
+    score_batch = partial(_score_batch, closure=closure, failed=failed, cut=cut, metric=metric)
     workers = 1 if cut else min(workers, len(batches) // _BATCHES_PER_WORKER)
     if workers > 1:
         with ProcessPoolExecutor(workers, initializer=_collect_garbage_rarely) as pool:
@@ -63,9 +68,9 @@ def _collect_garbage_rarely() -> None:
 
 
 def _score_batch(
-    pairs: Sequence[tuple[str, Path, Path]], closure: str, failed: Collection[Path], cut: Cut | None
+    pairs: Sequence[tuple[str, Path, Path]], closure: str, failed: Collection[Path], cut: Cut | None, metric: Metric
 ) -> Score:
-    score = Score(closure)
+    score = Score(closure, metric=metric)
     for name, gold_path, system_path in pairs:
         try:
             gold = read(gold_path)
@@ -82,7 +87,9 @@ def _score_batch(
             score.errors.append(f"{error} Its gold links count as missed.")
             system = Document(system_path, b"", gold.text)
         score.add(name, gold, system, cut.positions(gold) if cut else None)
-        score.warnings += dict.fromkeys([*_doubts(gold), *_doubts(system), *_text_differences(gold, system)])
+        score.warnings += dict.fromkeys(
+            [*_doubts(gold, metric), *_doubts(system, metric), *_text_differences(gold, system)]
+        )
     return score
 
 
@@ -101,16 +108,13 @@ def _paired_paths(gold: Path, system: Path, warn: Callable[[str], None]) -> list
     return [(gold_file.name, gold_file, system)]
 
 
-def _doubts(document: Document) -> Iterable[str]:
+def _doubts(document: Document, metric: Metric) -> Iterable[str]:
     yield from document.warnings
     if document.content and not document.links:
         yield f"{document.path}: has no <TLINK>."
-    foreign = Counter(link.label for link in document.links if link.label not in LABELS)
-    for label, count in foreign.items():
-        yield (
-            f"{document.path}: {count} of {len(document.links)} links have the label {label}, "
-            "which is not a TimeML relation. They are counted, and match only the same label."
-        )
+    known, explanation = _KNOWN_LABELS[metric]
+    for label, count in Counter(link.label for link in document.links if link.label not in known).items():
+        yield f"{document.path}: {count} of {len(document.links)} links have the label {label}, {explanation}"
 
 
 def _text_differences(gold: Document, system: Document) -> Iterable[str]:

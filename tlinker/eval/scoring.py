@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from tlinker.errors import TlinkerError
 from tlinker.eval.alignment import aligned_links
 from tlinker.eval.awareness import Counts, count_links, total
+from tlinker.eval.pairs import count_pairs
 from tlinker.eval.significance import RESAMPLES, SEED, Comparison, Interval, f1_interval, paired_test
 from tlinker.relations.labels import LinkKind
 from tlinker.tml_io.document import Document
 from tlinker.version import __version__
 
 NO_LINK = "(no link)"
+
+Metric = Literal["awareness", "matres"]
 
 
 @dataclass
@@ -21,6 +25,7 @@ class Score:
 
     closure: str = "official"
     links: str = "all"
+    metric: Metric = "awareness"
     documents: dict[str, Counts] = field(default_factory=dict)
     outcomes: Counter[tuple[LinkKind, str, str]] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
@@ -34,10 +39,12 @@ class Score:
         if positions is not None:
             kept = {(link.source, link.target) for link in gold_links}
             system_links = [link for link in system_links if (link.source, link.target) in kept]
-        self.documents[name] = count_links(gold_links, system_links, self.closure)
         answers = {(link.source, link.target): link.label for link in reversed(system_links)}
-        for written, link in zip(gold.links, gold_links, strict=True):
-            self.outcomes[gold.kind_of(written), link.label, answers.get((link.source, link.target), NO_LINK)] += 1
+        outcomes = [(link.label, answers.get((link.source, link.target), NO_LINK)) for link in gold_links]
+        self.outcomes.update((gold.kind_of(link), *outcome) for link, outcome in zip(gold.links, outcomes, strict=True))
+        self.documents[name] = (
+            count_pairs(outcomes) if self.metric == "matres" else count_links(gold_links, system_links, self.closure)
+        )
 
     def absorb(self, other: "Score") -> None:
         """Take over the score of further documents."""
@@ -56,8 +63,14 @@ class Score:
 
     @property
     def signature(self) -> str:
-        settings = f"closure:{self.closure}|links:{self.links}|bootstrap:{RESAMPLES}|seed:{SEED}"
-        return f"awareness|{settings}|tlinker:{__version__}"
+        closure = f"|closure:{self.closure}" if self.metric == "awareness" else ""
+        return f"{self.metric}{closure}|links:{self.links}|bootstrap:{RESAMPLES}|seed:{SEED}|tlinker:{__version__}"
+
+    @property
+    def accuracy(self) -> float:
+        """The share of gold links with the right label, without closure."""
+        right = sum(count for (_, gold, system), count in self.outcomes.items() if gold == system)
+        return right / max(self.outcomes.total(), 1)
 
     def compared_with(self, other: "Score") -> Comparison:
         """A paired test against another system's score on the same documents."""
@@ -73,6 +86,14 @@ class Score:
             seen[kind] += count
             right[kind] += count * (gold == system)
         return {kind: (right[kind], seen[kind]) for kind in LinkKind if seen[kind]}
+
+    def by_label(self) -> dict[str, Counts]:
+        """For each gold label, commonest first, without closure."""
+        confusion = sorted(self.confusion().items(), key=lambda item: (-item[1].total(), item[0]))
+        return {
+            label: Counts(row[label], sum(other[label] for _, other in confusion), row[label], row.total())
+            for label, row in confusion
+        }
 
     def confusion(self) -> dict[str, Counter[str]]:
         """gold label -> system label -> links, each read from event to time, or else in text order."""

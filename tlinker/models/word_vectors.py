@@ -3,25 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tlinker.errors import TlinkerError
-
 DEFAULT_SOURCE = "distilbert/distilbert-base-uncased"
 
 
 def whole_word_vectors(source: str, size: int) -> tuple[list[str], NDArray[np.float32]]:
     """The source's whole lower-case words, and their first `size` principal components at unit variance."""
-    from transformers import AutoModel, AutoTokenizer, logging
+    from tlinker.models.hub import load_pretrained
 
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        pieces = AutoTokenizer.from_pretrained(source).get_vocab()
-        table = AutoModel.from_pretrained(source).get_input_embeddings().weight.detach().numpy()
-    except (OSError, ValueError) as error:
-        raise TlinkerError(
-            f"{source}: this model cannot be loaded. Check its name on the Hugging Face hub and the network, "
-            "or give a folder that holds it."
-        ) from error
+    tokenizer, model = load_pretrained(source, advice="Check its name and the network, or give a folder that holds it.")
+    pieces, table = tokenizer.get_vocab(), model.get_input_embeddings().weight.detach().numpy()
     words = sorted((piece for piece in pieces if piece.isascii() and piece.isalpha()), key=pieces.get)
     vectors = table[[pieces[word] for word in words]].astype(np.float64)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)

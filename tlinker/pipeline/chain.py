@@ -9,7 +9,7 @@ from tlinker.annotators.decoder import Decoder
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.result import Result
 from tlinker.tml_io import reader
-from tlinker.tml_io.cas import READ_TYPES, to_cas
+from tlinker.tml_io.cas import READ_TYPES, mark_kept_labels, to_cas
 from tlinker.tml_io.document import Document
 
 
@@ -24,18 +24,24 @@ class Pipeline:
         """A new pipeline with that annotator just before the decoder, where it sees all that the others added."""
         return Pipeline([*self.annotators[:-1], annotator, self.annotators[-1]])
 
-    def annotate(self, path: str | PathLike[str]) -> Result:
-        """Label the links of one TimeML file. The labels that it already has are never looked at."""
-        return self._label(reader.read(Path(path)))
+    def annotate(self, path: str | PathLike[str], *, keep_labels: bool = False) -> Result:
+        """Label the links of one TimeML file. The labels that it already has are never looked at.
 
-    def annotate_string(self, timeml: str | bytes) -> Result:
+        With `keep_labels` they stay instead, and the other links get labels that agree with them.
+        """
+        return self._label(reader.read(Path(path)), keep_labels)
+
+    def annotate_string(self, timeml: str | bytes, *, keep_labels: bool = False) -> Result:
         """As `annotate`, for TimeML that is not in a file."""
-        return self._label(reader.parse_string(timeml))
+        return self._label(reader.parse_string(timeml), keep_labels)
 
-    def _label(self, document: Document) -> Result:
+    def _label(self, document: Document, keep_labels: bool) -> Result:
         cas = to_cas(document)
-        for annotator in self.annotators:
+        for annotator in self.annotators[:-1]:
             annotator.process([cas])
+        if keep_labels:
+            mark_kept_labels(document, cas)
+        self.annotators[-1].process([cas])
         return Result(document, cas)
 
     def __repr__(self) -> str:

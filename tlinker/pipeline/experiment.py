@@ -1,79 +1,179 @@
 """Run the tables of an experiment."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from tlinker import atomic
-from tlinker.corpora.gold import read_gold
+from tlinker.annotators.base import Runtime
+from tlinker.corpora.gold import describe, read_gold
+from tlinker.corpora.matres import read_joined
 from tlinker.errors import TlinkerError
 from tlinker.eval.awareness import Counts, total
 from tlinker.eval.scoring import Score
 from tlinker.eval.significance import Comparison, Interval, f1_interval, paired_test
 from tlinker.pipeline.cuts import cut_to
-from tlinker.pipeline.experiment_file import Row, Table, folder_name
+from tlinker.pipeline.experiment_file import JoinedCorpus, Plan, Row, Table, folder_name
 from tlinker.pipeline.recipe import Recipe
+from tlinker.pipeline.runs import Run
 from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of
 from tlinker.progress import progress
 from tlinker.tml_io.cas import labels_of
 from tlinker.tml_io.writer import relabelled
 
+log = logging.getLogger(__name__)
+
 
 class RowResult(NamedTuple):
-    """Counts are pooled over the seeds. `comparison` is with the row that this one is tested against."""
+    """`score` is pooled over the seeds, and `seconds` is their mean. `comparison` is with the row's `against`."""
 
-    row: Row
-    counts: Counts
+    score: Score
     interval: Interval
     f1_by_seed: list[float]
     comparison: Comparison | None
+    seconds: float
+    device: str
 
 
 class TableResult(NamedTuple):
+    """A table on one of its test sets. A row that is only quoted, or not run yet, has no result."""
+
     table: Table
+    test: str
     documents: int
     gold_links: int
-    rows: list[RowResult]
+    rows: list[tuple[Row, RowResult | None]]
+    labels_by_corpus: dict[str, Counter[str]]
 
 
-def run_tables(tables: Sequence[tuple[Table, list[Recipe]]], data: Path, out: Path) -> Iterator[TableResult]:
-    """Yield each table as it is done. Predictions go to OUT/TABLE/ROW/seed-N/."""
-    names = dict.fromkeys(name for table, _ in tables for name in (table.corpus, table.test) if name)
-    if missing := [name for name in names if not (data / name).exists()]:
-        raise TlinkerError(
-            f"{data / missing[0]}: no such corpus. Give --data the folder that holds {' and '.join(names)}."
-        )
-    corpora = {name: examples_of(read_gold([data / name])) for name in names}
-    splits = [_splits(table, corpora) for table, _ in tables]
-    workbench = Workbench([example for examples in corpora.values() for example in examples])
-    for (table, recipes), table_splits in zip(tables, splits, strict=True):
-        scores = {(row.name, seed): Score() for row in table.rows for seed in table.seeds}
-        held_out = [example for split in table_splits for example in split.held_out]
+class _Corpus(NamedTuple):
+    folder: Path
+    examples: list[Example]
+
+
+def run_tables(
+    plan: Plan, data: Path, out: Path, device: str = "auto", only_rows: Collection[str] = ()
+) -> Iterator[list[TableResult]]:
+    """Yield each table's results as it is done. Runs lie in OUT/TABLE/ROW/seed-N/, and finished ones are not redone."""
+    names = dict.fromkeys(name for table, _ in plan.tables for name in (table.corpus, *table.tests))
+    corpora = {name: _read_corpus(plan.corpora.get(name, name), data) for name in names}
+    splits = [_splits(table, corpora) for table, _ in plan.tables]
+    examples = [example for corpus in corpora.values() for example in corpus.examples]
+    workbench = Workbench(examples, Runtime(device, out / ".cache"))
+    for (table, recipes), table_splits in zip(plan.tables, splits, strict=True):
+        runner = _TableRunner(table, recipes, corpora, table_splits, out / folder_name(table.name))
+        runner.run(workbench, device, only_rows)
+        yield [runner.result(test) for test in table.tests or [table.corpus]]
+
+
+class _TableRunner:
+    def __init__(
+        self,
+        table: Table,
+        recipes: Mapping[str, Recipe],
+        corpora: Mapping[str, _Corpus],
+        splits: Sequence[Split],
+        out: Path,
+    ) -> None:
+        self._table, self._recipes, self._splits, self._out = table, recipes, splits, out
+        self._corpora = {name: corpora[name] for name in (table.corpus, *table.tests)}
+        self._test_of = {example: name for name, corpus in self._corpora.items() for example in corpus.examples}
         cut = cut_to(table.score_on)
-        kept = {example: cut.positions(example.gold) if cut else None for example in held_out}
+        self._kept = {each: cut.positions(each.gold) if cut else None for split in splits for each in split.held_out}
+        self._data = [describe([example.gold for example in corpus.examples]) for corpus in self._corpora.values()]
+        self._runs: dict[tuple[str, int], Run] = {}
+
+    def run(self, workbench: Workbench, device: str, only_rows: Collection[str]) -> None:
+        table = self._table
+        waiting: dict[int, dict[str, Run]] = {}
+        for row, seed in [(each, seed) for each in table.rows if each.recipe for seed in table.seeds_of(each)]:
+            inputs = (self._recipes[row.name].as_toml(), table.protocol, self._data, seed)
+            run = Run(self._out / folder_name(row.name) / f"seed-{seed}", inputs, table.metric)
+            if run.load():
+                self._runs[row.name, seed] = run
+            elif row.name in only_rows or not only_rows:
+                waiting.setdefault(seed, {})[row.name] = run
+        if self._runs:
+            log.info("Table %s: %d finished runs are kept from before.", table.name, len(self._runs))
         # Rows come innermost, so that neighbours with the same ranker share its training.
-        runs = list(product(table.seeds, table_splits, zip(table.rows, recipes, strict=True)))
-        for seed, split, (row, recipe) in progress(runs, f"table {table.name}", "run"):
-            workbench.run(recipe.steps, split, seed)
-            folder = out / folder_name(table.name) / folder_name(row.name) / f"seed-{seed}"
+        jobs = [(seed, split, name) for seed, split in product(waiting, self._splits) for name in waiting[seed]]
+        for seed, split, name in progress(jobs, f"table {table.name}", "run"):
+            run = waiting[seed][name]
+            workbench.run(self._recipes[name].steps, split, seed)
+            run.seconds += workbench.training_seconds
             for example in split.held_out:
-                name = _relative_name(example, data / (table.test or table.corpus))
-                scores[row.name, seed].add(name, example.gold, example.predicted(), kept[example])
-                atomic.write_file(folder / name, relabelled(example.gold, labels_of(example.cas)))
-        gold_links = sum(
-            len(example.gold.links if positions is None else positions) for example, positions in kept.items()
-        )
-        yield TableResult(table, len(held_out), gold_links, [_result(row, table, scores) for row in table.rows])
+                self._record(run, example)
+            if split is self._splits[-1]:
+                run.save(self._recipes[name].device_name(device))
+                self._runs[name, seed] = run
+
+    def result(self, test: str) -> TableResult:
+        kept = {example: positions for example, positions in self._kept.items() if self._test_of[example] == test}
+        gold_links = sum(len(each.gold.links if positions is None else positions) for each, positions in kept.items())
+        labels = {
+            name: Counter(link.label for example in corpus.examples for link in example.gold.links)
+            for name, corpus in self._corpora.items()
+        }
+        rows = [(row, self._row_result(row, test)) for row in self._table.rows]
+        return TableResult(self._table, test, len(kept), gold_links, rows, labels)
+
+    def _record(self, run: Run, example: Example) -> None:
+        test = self._test_of[example]
+        folder = self._corpora[test].folder
+        name = example.gold.path.relative_to(folder).as_posix() if folder.is_dir() else folder.name
+        run.score_on(test).add(name, example.gold, example.predicted(), self._kept[example])
+        place = run.folder / folder_name(test) if len(self._table.tests) > 1 else run.folder
+        atomic.write_file(place / name, relabelled(example.gold, labels_of(example.cas)))
+
+    def _row_result(self, row: Row, test: str) -> RowResult | None:
+        def by_document(name: str, seeds: Sequence[int]) -> list[Counts]:
+            scores = [self._runs[name, seed].score_on(test) for seed in seeds]
+            return [total(score.documents[document] for score in scores) for document in scores[0].documents]
+
+        seeds = [seed for seed in self._table.seeds_of(row) if (row.name, seed) in self._runs]
+        if not seeds:
+            return None
+        runs, counts = [self._runs[row.name, seed] for seed in seeds], by_document(row.name, seeds)
+        pooled = Score(documents={str(number): each for number, each in enumerate(counts)}, metric=self._table.metric)
+        for run in runs:
+            pooled.outcomes += run.score_on(test).outcomes
+        comparison = None
+        if row.against and (shared := [seed for seed in seeds if (row.against, seed) in self._runs]):
+            comparison = paired_test(by_document(row.name, shared), by_document(row.against, shared))
+        f1_by_seed = [run.score_on(test).total.f1 for run in runs]
+        seconds = sum(run.seconds for run in runs) / len(runs)
+        return RowResult(pooled, f1_interval(counts), f1_by_seed, comparison, seconds, runs[0].device)
 
 
-def _splits(table: Table, corpora: dict[str, list[Example]]) -> list[Split]:
-    examples = [example for example in corpora[table.corpus] if example.fold in table.folds]
-    if table.test:
+def _read_corpus(source: JoinedCorpus | str, data: Path) -> _Corpus:
+    if isinstance(source, str):
+        folder = _find(source, data)
+        return _Corpus(folder, examples_of(read_gold([folder])))
+    folder = _find(source.timeml, data)
+    return _Corpus(folder, examples_of(read_joined([_find(name, data) for name in source.rows], folder)))
+
+
+def _find(name: str, data: Path) -> Path:
+    """In `data` itself, or in one of its folders."""
+    found = [path for path in (data / name, *(folder / name for folder in sorted(data.glob("*/")))) if path.exists()]
+    if not found:
+        raise TlinkerError(f"{data / name}: no such corpus. Give --data the folder that holds {name}.")
+    if len(found) > 1 and found[0] != data / name:
+        raise TlinkerError(f"{found[0]} and {found[1]} could both be meant. Give --data a folder with only one.")
+    return found[0]
+
+
+def _splits(table: Table, corpora: Mapping[str, _Corpus]) -> list[Split]:
+    examples = [example for example in corpora[table.corpus].examples if example.fold in table.folds]
+    if table.tests:
         seen = {example.gold.text for example in examples}
-        if leaked := [example.gold.path for example in corpora[table.test] if example.gold.text in seen]:
+        tests = tuple(example for name in table.tests for example in corpora[name].examples)
+        if leaked := [example.gold.path for example in tests if example.gold.text in seen]:
             raise TlinkerError(f"{leaked[0]}: this test document is in the training corpus too. Remove it from one.")
-        splits = [Split(tuple(examples), tuple(corpora[table.test]))]
+        splits = [Split(tuple(examples), tests)]
     else:
         splits = [
             Split(tuple(e for e in examples if e.fold not in group), tuple(e for e in examples if e.fold in group))
@@ -82,18 +182,3 @@ def _splits(table: Table, corpora: dict[str, list[Example]]) -> list[Split]:
     if not all(split.training and split.held_out for split in splits):
         raise TlinkerError(f"table {table.name!r}: {table.corpus} has too few documents for these folds. Use fewer.")
     return splits
-
-
-def _relative_name(example: Example, corpus: Path) -> str:
-    return example.gold.path.relative_to(corpus).as_posix() if corpus.is_dir() else corpus.name
-
-
-def _result(row: Row, table: Table, scores: dict[tuple[str, int], Score]) -> RowResult:
-    def by_document(name: str) -> list[Counts]:
-        runs = [scores[name, seed].documents.values() for seed in table.seeds]
-        return [total(counts) for counts in zip(*runs, strict=True)]
-
-    counts = by_document(row.name)
-    comparison = paired_test(counts, by_document(row.against)) if row.against else None
-    f1_by_seed = [scores[row.name, seed].total.f1 for seed in table.seeds]
-    return RowResult(row, total(counts), f1_interval(counts), f1_by_seed, comparison)

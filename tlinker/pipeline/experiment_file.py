@@ -2,13 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
 
 from tlinker.annotators.selection import LinkSet
 from tlinker.corpora.folds import FOLDS
 from tlinker.errors import TlinkerError
+from tlinker.eval.scoring import Metric
 from tlinker.pipeline.config import explained, find_config, read_config
 from tlinker.pipeline.recipe import RECIPES, Fold, Recipe
 
@@ -22,12 +23,26 @@ class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class JoinedCorpus(_Section):
+    """TimeML files with MATRES's or TCR's rows for their links."""
+
+    timeml: str
+    rows: tuple[str, ...] = Field(min_length=1)
+
+
 class Row(_Section):
+    """Without a recipe, a row only quotes its published figure."""
+
     name: str
-    recipe: str
+    recipe: str | None = None
     set: Changes = {}
-    published: float | None = None
+    seeds: tuple[NonNegativeInt, ...] = ()
+    published: float | dict[str, float] | None = None
     against: str | None = None
+    by_label: bool = False
+
+    def published_on(self, test: str) -> float | None:
+        return self.published.get(test) if isinstance(self.published, dict) else self.published
 
 
 class Table(_Section):
@@ -38,11 +53,25 @@ class Table(_Section):
     corpus: str
     folds: tuple[Fold, ...] = tuple(range(FOLDS))
     held_out: tuple[tuple[Fold, ...], ...] = ()
-    test: str | None = None
+    test: str | tuple[str, ...] = ()
+    metric: Metric = "awareness"
     score_on: LinkSet = "all"
     seeds: tuple[NonNegativeInt, ...] = Field((0,), min_length=1)
     set: Changes = {}
+    show: tuple[Literal["labels", "cost"], ...] = ()
     rows: tuple[Row, ...] = Field(min_length=1)
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        return (self.test,) if isinstance(self.test, str) else tuple(dict.fromkeys(self.test))
+
+    @property
+    def protocol(self) -> object:
+        """What decides a row's result, beside its recipe, the data and the seed."""
+        return self.model_dump(mode="json", include={"corpus", "folds", "held_out", "test", "metric", "score_on"})
+
+    def seeds_of(self, row: Row) -> tuple[int, ...]:
+        return row.seeds or self.seeds
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -51,16 +80,21 @@ class Table(_Section):
         held_out = [fold for group in self.held_out for fold in group]
         if len(held_out) != len({*held_out} & {*self.folds}) or not all({*self.folds} - {*g} for g in self.held_out):
             raise ValueError("held_out must name folds from `folds`, each once, and leave some to train on")
-        if len({*self.seeds}) < len(self.seeds):
+        if any(len({*seeds}) < len(seeds) for seeds in map(self.seeds_of, self.rows)):
             raise ValueError("name each seed once")
         _require_distinct([row.name for row in self.rows], "rows")
         for row in self.rows:
+            if row.recipe is None and (row.published is None or row.set):
+                raise ValueError(f"row {row.name!r} has no recipe; add one, or give only a published figure to quote")
+            if isinstance(row.published, dict) and (unknown := row.published.keys() - {*self.tests}):
+                raise ValueError(f"row {row.name!r} has a published figure for {min(unknown)!r}, which is no test set")
             if row.against not in (None, *(other.name for other in self.rows)):
                 raise ValueError(f"row {row.name!r} is tested against {row.against!r}, which is no row of this table")
         return self
 
 
 class Experiment(_Section):
+    corpora: dict[str, JoinedCorpus] = Field({}, alias="corpus")
     recipes: dict[str, Recipe] = Field({}, alias="recipe")
     tables: tuple[Table, ...] = Field(alias="table", min_length=1)
 
@@ -70,17 +104,27 @@ class Experiment(_Section):
         return self
 
 
-def read_experiment(name_or_path: str) -> list[tuple[Table, list[Recipe]]]:
-    """Each table with the recipes of its rows, all checked before any work starts."""
+class Plan(NamedTuple):
+    """Each table with the recipes of its rows, by their names."""
+
+    corpora: dict[str, JoinedCorpus]
+    tables: list[tuple[Table, dict[str, Recipe]]]
+
+
+def read_experiment(name_or_path: str) -> Plan:
+    """All is checked before any work starts."""
     path = find_config(name_or_path, EXPERIMENTS)
     experiment = read_config(path, Experiment)
-    tables = [(table, [_recipe(experiment, table, row, path) for row in table.rows]) for table in experiment.tables]
+    tables = [
+        (table, {row.name: _recipe(experiment, table, row, path) for row in table.rows if row.recipe})
+        for table in experiment.tables
+    ]
     for table, recipes in tables:
-        if unused := sorted(table.set.keys() - {step.type for recipe in recipes for step in recipe.steps}):
+        if unused := sorted(table.set.keys() - {step.type for recipe in recipes.values() for step in recipe.steps}):
             raise TlinkerError(
                 f"{path}: table {table.name!r}: no row has a {unused[0]!r} annotator. Check its spelling."
             )
-    return tables
+    return Plan(experiment.corpora, tables)
 
 
 def folder_name(name: str) -> str:
@@ -95,9 +139,9 @@ def _require_distinct(names: list[str], what: str) -> None:
 def _recipe(experiment: Experiment, table: Table, row: Row, path: Path) -> Recipe:
     """The table's changes reach the annotators that the recipe has; the row's must all apply."""
     place = f"{path}: table {table.name!r}, row {row.name!r}"
-    recipe = experiment.recipes.get(row.recipe)
+    recipe = experiment.recipes.get(str(row.recipe))
     if recipe is None:
-        files = [file for file in (RECIPES / f"{row.recipe}.toml", path.parent / row.recipe) if file.is_file()]
+        files = [file for file in (RECIPES / f"{row.recipe}.toml", path.parent / str(row.recipe)) if file.is_file()]
         if not files:
             raise TlinkerError(
                 f"{place}: there is no recipe {row.recipe!r}. Name one of this file's, a bundled one or a file."

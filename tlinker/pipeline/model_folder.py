@@ -6,7 +6,8 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from tlinker import pretrained
-from tlinker.annotators.base import Trainable
+from tlinker.annotators.base import Runtime, Trainable
+from tlinker.annotators.decoder import Decoder
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.chain import Pipeline
 from tlinker.pipeline.config import read_config
@@ -17,26 +18,32 @@ FORMAT = 1
 
 
 def load(
-    model: str | PathLike[str] = pretrained.DEFAULT_MODEL, *, stanza: str | PathLike[str] | None = None
+    model: str | PathLike[str] = pretrained.DEFAULT_MODEL,
+    *,
+    stanza: str | PathLike[str] | None = None,
+    encoder: str | PathLike[str] | None = None,
+    device: str = "auto",
 ) -> Pipeline:
     """A bundled model by its name, or a folder that `tlinker train` wrote.
 
-    `stanza` swaps in other Stanza models: a folder of them, or official:PACKAGE.
+    `stanza` swaps in other Stanza models: a folder of them, or official:PACKAGE. `encoder` is a folder with a copy of
+    the model's pretrained encoder, which is otherwise downloaded once. That runs on `device`: auto, cpu, cuda or mps.
     """
+    runtime = Runtime(device)
     folder = pretrained.locate(model if isinstance(model, str) else Path(model))
     trained_with = _read_record(folder)
-    recipe = read_config(folder / "recipe.toml", Recipe).with_stanza(None if stanza is None else fspath(stanza))
-    annotators = [build(step) for step in recipe.steps]
+    recipe = read_config(folder / "recipe.toml", Recipe)
+    for step in recipe.steps:
+        settings = step.model_dump(mode="json")
+        if changed := [name for name, old in trained_with.get(step.type, {}).items() if settings.get(name) != old]:
+            raise TlinkerError(
+                f"{folder / 'recipe.toml'}: {step.type} was trained with other {', '.join(changed)}. "
+                "Undo the change, or train anew with this recipe."
+            )
+    recipe = recipe.with_models(*(None if place is None else fspath(place) for place in (stanza, encoder)))
+    annotators = [build(step, runtime) for step in recipe.steps]
     for annotator in annotators:
-        if isinstance(annotator, Trainable):
-            settings = annotator.settings.model_dump(mode="json")
-            if changed := [
-                name for name, old in trained_with.get(annotator.name, {}).items() if settings.get(name) != old
-            ]:
-                raise TlinkerError(
-                    f"{folder / 'recipe.toml'}: {annotator.name} was trained with other {', '.join(changed)}. "
-                    "Undo the change, or train anew with this recipe."
-                )
+        if isinstance(annotator, Trainable | Decoder):
             annotator.load(folder / annotator.name)
     for annotator in annotators:
         annotator.start()
@@ -46,8 +53,9 @@ def load(
 def save(folder: Path, recipe: Recipe, pipeline: Pipeline, record: Mapping[str, object]) -> None:
     trained_with = {}
     for annotator in pipeline.annotators:
-        if isinstance(annotator, Trainable):
+        if isinstance(annotator, Trainable | Decoder):
             annotator.save(folder / annotator.name)
+        if isinstance(annotator, Trainable):
             trained_with[annotator.name] = annotator.settings.model_dump(mode="json", exclude={"type"})
     (folder / "recipe.toml").write_text(recipe.as_toml(), encoding="utf-8")
     description = {"format": FORMAT, "tlinker": __version__, **record, "trained_with": trained_with}

@@ -7,15 +7,19 @@ import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator
 
 from tlinker.annotators.arguments import ArgumentAnnotator, ArgumentSettings
-from tlinker.annotators.base import BuiltIn, Settings
+from tlinker.annotators.base import BuiltIn, Runtime, Settings
 from tlinker.annotators.baseline import Baseline, BaselineSettings
 from tlinker.annotators.decoder import Decoder, DecoderSettings
+from tlinker.annotators.encoded import EncodedSettings
+from tlinker.annotators.hyperbolic import HyperbolicAnnotator, HyperbolicSettings
 from tlinker.annotators.liblinear import LiblinearAnnotator, LiblinearSettings
+from tlinker.annotators.poincare import PoincareAnnotator, PoincareSettings
 from tlinker.annotators.ranking import RankingAnnotator, RankingSettings
 from tlinker.annotators.stanza import StanzaAnnotator, StanzaSettings
 from tlinker.annotators.verb_pairs import VerbPairAnnotator, VerbPairSettings
 from tlinker.corpora.folds import FOLDS
 from tlinker.errors import TlinkerError
+from tlinker.eval.scoring import Metric
 from tlinker.pipeline.chain import check_chain
 from tlinker.pipeline.config import find_config, read_config
 
@@ -27,6 +31,8 @@ _ANNOTATORS: dict[type[Settings], type[BuiltIn]] = {
     RankingSettings: RankingAnnotator,
     VerbPairSettings: VerbPairAnnotator,
     LiblinearSettings: LiblinearAnnotator,
+    HyperbolicSettings: HyperbolicAnnotator,
+    PoincareSettings: PoincareAnnotator,
     BaselineSettings: Baseline,
     DecoderSettings: Decoder,
 }
@@ -36,6 +42,8 @@ Step = Annotated[
     | RankingSettings
     | VerbPairSettings
     | LiblinearSettings
+    | HyperbolicSettings
+    | PoincareSettings
     | BaselineSettings
     | DecoderSettings,
     Field(discriminator="type"),
@@ -43,15 +51,18 @@ Step = Annotated[
 Fold = Annotated[int, Field(ge=0, lt=FOLDS)]
 
 
-def build(step: Settings) -> BuiltIn:
+def build(step: Settings, runtime: Runtime | None = None) -> BuiltIn:
     """The step's annotator, not yet trained."""
-    return _ANNOTATORS[type(step)](step)
+    annotator = _ANNOTATORS[type(step)](step)
+    annotator.runtime = runtime or Runtime()
+    return annotator
 
 
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     seed: NonNegativeInt = 0
+    metric: Metric = "awareness"
     dev_folds: tuple[Fold, ...] = tuple(range(FOLDS))
     steps: tuple[Step, ...] = Field(alias="annotator")
 
@@ -64,11 +75,29 @@ class Recipe(BaseModel):
             raise ValueError(str(error).removesuffix(".")) from error
         return steps
 
-    def with_stanza(self, models: str | None) -> "Recipe":
-        if models is None:
-            return self
-        steps = (StanzaSettings(models=models) if isinstance(step, StanzaSettings) else step for step in self.steps)
-        return self.model_copy(update={"steps": tuple(steps)})
+    @property
+    def decoder(self) -> DecoderSettings:
+        return next(step for step in self.steps if isinstance(step, DecoderSettings))
+
+    def device_name(self, device: str) -> str:
+        """Where the chain trains when it is asked to use that device."""
+        if not any(isinstance(step, EncodedSettings) for step in self.steps):
+            return "cpu"
+        from tlinker.models.devices import choose_device
+
+        return choose_device(device).type
+
+    def with_models(self, stanza: str | None, encoder: str | None) -> "Recipe":
+        """With other Stanza models or another copy of the encoder, where those are given."""
+
+        def changed(step: Settings) -> Settings:
+            if stanza is not None and isinstance(step, StanzaSettings):
+                return StanzaSettings(models=stanza)
+            if encoder is not None and isinstance(step, EncodedSettings):
+                return step.model_validate(step.model_dump() | {"encoder": encoder})
+            return step
+
+        return self.model_copy(update={"steps": tuple(map(changed, self.steps))})
 
     def as_toml(self) -> str:
         """With every default spelled out, so that a stored model outlives a change of defaults."""

@@ -34,10 +34,13 @@ class Entity:
 
 @dataclass(frozen=True)
 class LabelledLink:
+    """`confidence` is the chance that the label, or one that means the same, is right; None if it was kept."""
+
     id: str | None
     source: Entity
     label: str
     target: Entity
+    confidence: float | None = None
 
     def __str__(self) -> str:
         return f"{self.source} {self.label} {self.target}"
@@ -55,13 +58,16 @@ class Result:
     def links(self) -> list[LabelledLink]:
         """In the order and direction of the file. A link to an unknown id is left out, and named in `warnings`."""
         return [
-            LabelledLink(link.id, _entity(link.source), link.relationType or UNLABELLED, _entity(link.target))
+            LabelledLink(
+                link.id, _entity(link.source), link.relationType or UNLABELLED, _entity(link.target), link.confidence
+            )
             for link in select(self.cas, Type.LINK)
         ]
 
     @property
     def warnings(self) -> list[str]:
-        return [*self._document.warnings, *shortcomings(self._document)]
+        remarks = (f"{self._document.path}: {remark.message}" for remark in select(self.cas, Type.REMARK))
+        return [*self._document.warnings, *shortcomings(self._document), *remarks]
 
     def to_timeml(self) -> bytes:
         """The input, byte for byte but for the `relType` values."""

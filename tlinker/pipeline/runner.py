@@ -1,6 +1,7 @@
 """Run a pipeline over a folder, one document at a time."""
 
 import logging
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +9,10 @@ from pathlib import Path
 from tlinker.errors import DocumentError, TlinkerError
 from tlinker.pipeline.chain import Pipeline
 from tlinker.progress import progress
+from tlinker.relations.labels import LinkKind
 from tlinker.tml_io.folders import find_documents, is_document_name, output_name
+from tlinker.typesystem.cas import Type, select
+from tlinker.typesystem.links import kind_of
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +21,8 @@ log = logging.getLogger(__name__)
 class Summary:
     documents: int = 0
     links: int = 0
+    kept: int = 0
+    unlabelled: Counter[LinkKind] = field(default_factory=Counter)
     replaced: int = 0
     failed: list[Path] = field(default_factory=list)
 
@@ -52,13 +58,13 @@ def plan(source: Path, out: Path, protected: Sequence[Path] = ()) -> dict[Path, 
     return jobs
 
 
-def run(pipeline: Pipeline, jobs: Mapping[Path, Path]) -> Summary:
+def run(pipeline: Pipeline, jobs: Mapping[Path, Path], keep_labels: bool = False) -> Summary:
     """A document that fails is named, and the others are still done."""
     summary = Summary()
     for path, output in progress(jobs.items(), "annotate"):
         existed = output.exists()
         try:
-            result = pipeline.annotate(path)
+            result = pipeline.annotate(path, keep_labels=keep_labels)
             result.write(output)
         except DocumentError as error:
             log.error("%s", error)
@@ -68,7 +74,13 @@ def run(pipeline: Pipeline, jobs: Mapping[Path, Path]) -> Summary:
             log.warning("%s", warning)
         summary.documents += 1
         summary.replaced += existed
-        summary.links += len(result.links)
+        for link in select(result.cas, Type.LINK):
+            if link.keptType:
+                summary.kept += 1
+            elif link.relationType:
+                summary.links += 1
+            else:
+                summary.unlabelled[kind_of(link)] += 1
     return summary
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 OFFICIAL_STANZA = "official:"
-DEFAULT_MODEL = "fast"
+DEFAULT_MODEL = "accurate"
+DEVICES = ("auto", "cpu", "cuda", "mps")
 STANZA_MODELS = "stanza-ewt"
 COMMONSENSE_MODELS = "commonsense"
 # The ranker of mined text and the one that went on with TBAQ; on everyday pairs their mean does best.

@@ -2,10 +2,13 @@
 
 from collections.abc import Hashable
 from enum import StrEnum
+from functools import cache
+from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 START, END = 0, 1
 UNLABELLED = "NONE"
+VAGUE = "VAGUE"
 
 PointOrder = Literal["<", "=", ">"]
 
@@ -57,6 +60,10 @@ for _label, _inverse, _conditions in _TABLE:
     _INVERSES |= {_label: _inverse, _inverse: _label}
 
 LABELS = tuple(CONDITIONS)
+# VAGUE says that the text leaves the order open. It can be learned and given, and entails nothing.
+ANSWERS = (*LABELS, VAGUE)
+# How the starts of two events lie, as in MATRES, whose EQUAL is SIMULTANEOUS here.
+START_ORDERS = ("BEFORE", "AFTER", "SIMULTANEOUS", VAGUE)
 # The labels that put one end wholly before the other, and whether that is the source.
 ORDERING = {"BEFORE": True, "IBEFORE": True, "AFTER": False, "IAFTER": False}
 _EQUALITIES = frozenset(label for label in LABELS if set(CONDITIONS[label]) == set(_EQUAL))
@@ -70,6 +77,28 @@ def inverse(label: str) -> str:
 def meaning(label: str) -> str:
     """DURING, DURING_INV and IDENTITY mean SIMULTANEOUS in all reasoning; other labels mean themselves."""
     return "SIMULTANEOUS" if label in _EQUALITIES else label
+
+
+@cache
+def endpoint_orders(label: str) -> tuple[Condition, ...]:
+    """How each end of the source lies to each end of the target. Empty for labels outside the table."""
+    intervals = list(combinations(range(4), 2))
+    for source, target in product(intervals, intervals):
+        found = tuple(
+            Condition(
+                ours, "=" if source[ours] == target[theirs] else "<" if source[ours] < target[theirs] else ">", theirs
+            )
+            for ours, theirs in product((START, END), repeat=2)
+        )
+        if label in CONDITIONS and set(CONDITIONS[label]) <= set(found):
+            return found
+    return ()
+
+
+def start_order(label: str) -> str:
+    """The one of START_ORDERS that a label implies."""
+    orders = endpoint_orders(label)
+    return {"<": "BEFORE", "=": "SIMULTANEOUS", ">": "AFTER"}[orders[0].order] if orders else VAGUE
 
 
 def link_kind(events: int, involves_dct: bool) -> LinkKind:

@@ -82,8 +82,10 @@ def compare(first: str, second: str) -> str | None:
     share an end, as TimeBank has them.
     """
     one, other = span_of(first), span_of(second)
-    if one is None or other is None:
-        return None
+    return compare_spans(one, other) if one and other else None
+
+
+def compare_spans(one: Span, other: Span) -> str | None:
     for label in ("SIMULTANEOUS", "BEFORE", "AFTER", "INCLUDES", "IS_INCLUDED"):
         if all(_loosely(one[ours], order, other[theirs]) for ours, order, theirs in CONDITIONS[label]):
             return label

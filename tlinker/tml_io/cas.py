@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping
 
 from cassis import Cas
 
-from tlinker.relations.labels import LABELS, UNLABELLED
+from tlinker.relations.labels import ANSWERS, UNLABELLED
 from tlinker.times.values import span_of
 from tlinker.tml_io.document import Document
-from tlinker.typesystem.cas import Annotation, Type, add, new_cas, select
+from tlinker.typesystem.cas import Annotation, Type, add, clear, is_a, new_cas, select
 
 READ_TYPES = frozenset({Type.EVENT, Type.INSTANCE, Type.TIME, Type.DOCUMENT_TIME, Type.SIGNAL, Type.LINK})
 
 _EVENT_FEATURES = {"class": "eventClass", "stem": "stem"}
 _INSTANCE_FEATURES = {name: name for name in ("tense", "aspect", "polarity", "modality", "pos", "cardinality")}
 _TIME_FEATURES = {"type": "timeType"} | {name: name for name in ("value", "mod", "quant", "freq", "functionInDocument")}
+_NO_LABEL = (UNLABELLED, "UNKNOWN", "")
 _FREE_TEXT = frozenset({"stem", "modality", "cardinality", "quant", "freq"})
 
 
@@ -41,20 +42,46 @@ def to_cas(document: Document) -> Cas:
 
 
 def reveal_labels(document: Document, cas: Cas) -> None:
-    """Put the file's own labels on the links, for training. Those outside the label table count as missing."""
+    """Put the file's own labels on the links, for training. Those that no model can give count as missing."""
     for link in select(cas, Type.LINK):
         label = document.links[link.position].label
-        link.relationType = label if label in LABELS else None
+        link.relationType = label if label in ANSWERS else None
+
+
+def reveal_second_task(other: Document, cas: Cas) -> None:
+    """Add the links of another labelling of the same text, where both of their ends are in the CAS."""
+    anchors = {
+        (is_a(anchor, Type.INSTANCE), anchor.begin, anchor.end): anchor
+        for anchor in (*select(cas, Type.INSTANCE), *select(cas, Type.TIME))
+        if anchor.begin < anchor.end or is_a(anchor, Type.DOCUMENT_TIME)
+    }
+    places = {name: (True, each.event.begin, each.event.end) for name, each in other.instances.items()}
+    places |= {
+        name: (False, t.begin, t.end) for name, t in other.times.items() if t.in_text or t is other.document_time
+    }
+    ends = {name: anchors[place] for name, place in places.items() if place in anchors}
+    for link in other.links:
+        if link.label in ANSWERS and link.source in ends and link.target in ends:
+            add(cas, Type.SECOND_TASK_LINK, source=ends[link.source], target=ends[link.target], relationType=link.label)
 
 
 def hide_labels(cas: Cas) -> None:
+    clear(cas, Type.SECOND_TASK_LINK)
+    clear(cas, Type.REMARK)
     for link in select(cas, Type.LINK):
-        link.relationType = None
+        link.relationType = link.confidence = None
+
+
+def mark_kept_labels(document: Document, cas: Cas) -> None:
+    """Tell the decoder which labels the file has already."""
+    for link in select(cas, Type.LINK):
+        label = document.links[link.position].label
+        link.keptType = None if label in _NO_LABEL else label
 
 
 def labels_of(cas: Cas) -> dict[int, str]:
-    """Labels by link position. A link that got none is NONE, so that an input's label never passes for a prediction."""
-    return {link.position: link.relationType or UNLABELLED for link in select(cas, Type.LINK)}
+    """New labels by link position. A link that got none is NONE, so that no input label passes for a prediction."""
+    return {link.position: link.relationType or UNLABELLED for link in select(cas, Type.LINK) if not link.keptType}
 
 
 def shortcomings(document: Document) -> Iterator[str]:

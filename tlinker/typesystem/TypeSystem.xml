@@ -112,7 +112,7 @@
     </typeDescription>
     <typeDescription>
       <name>tlinker.type.TemporalLink</name>
-      <description>A TLINK; it is empty and lies at offset 0. position counts the TLINKs of its file from 0.</description>
+      <description>A TLINK; it is empty and lies at offset 0. position counts the TLINKs of its file from 0. The decoder sets relationType, and confidence, the chance that it is right. keptType is the file's own label where that is to stay.</description>
       <supertypeName>uima.tcas.Annotation</supertypeName>
       <features>
         <featureDescription><name>id</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
@@ -121,6 +121,8 @@
         <featureDescription><name>target</name><rangeTypeName>tlinker.type.Anchor</rangeTypeName></featureDescription>
         <featureDescription><name>signal</name><rangeTypeName>tlinker.type.Signal</rangeTypeName></featureDescription>
         <featureDescription><name>relationType</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+        <featureDescription><name>confidence</name><rangeTypeName>uima.cas.Double</rangeTypeName></featureDescription>
+        <featureDescription><name>keptType</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
       </features>
     </typeDescription>
     <typeDescription>
@@ -162,6 +164,33 @@
       <features>
         <featureDescription><name>link</name><rangeTypeName>tlinker.type.TemporalLink</rangeTypeName></featureDescription>
         <featureDescription><name>probability</name><rangeTypeName>uima.cas.Double</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.PoincarePoint</name>
+      <description>Where an event instance lies in the Poincaré ball; later events lie nearer the origin.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>instance</name><rangeTypeName>tlinker.type.EventInstance</rangeTypeName></featureDescription>
+        <featureDescription><name>coordinates</name><rangeTypeName>uima.cas.DoubleArray</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.SecondTaskLink</name>
+      <description>A link from another labelling of the same text. It exists only during training.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>source</name><rangeTypeName>tlinker.type.Anchor</rangeTypeName></featureDescription>
+        <featureDescription><name>target</name><rangeTypeName>tlinker.type.Anchor</rangeTypeName></featureDescription>
+        <featureDescription><name>relationType</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.Remark</name>
+      <description>What an annotator has to tell the user about this document.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>message</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
       </features>
     </typeDescription>
   </types>

@@ -36,6 +36,9 @@ class Type(StrEnum):
     ARGUMENTS = "tlinker.type.EventArguments"
     RANKING_SCORE = "tlinker.type.RankingScore"
     VERB_PAIR_ORDER = "tlinker.type.VerbPairOrder"
+    POINT = "tlinker.type.PoincarePoint"
+    SECOND_TASK_LINK = "tlinker.type.SecondTaskLink"
+    REMARK = "tlinker.type.Remark"
 
 
 @cache

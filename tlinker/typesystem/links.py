@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from cassis import Cas
 
 from tlinker.errors import TlinkerError
-from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind, link_kind
+from tlinker.relations.labels import ANSWERS, UNLABELLED, LinkKind, link_kind
 from tlinker.typesystem.cas import Annotation, Type, add, array, is_a, select
 
 
@@ -32,8 +32,8 @@ def add_distribution(cas: Cas, link: Annotation, annotator: str, probabilities: 
     """
     if not is_a(link, Type.LINK):
         raise TlinkerError(f"annotator {annotator!r}: a {link.type.short_name} is no link. Select Type.LINK.")
-    if unknown := sorted(set(probabilities) - {*LABELS, UNLABELLED}):
-        raise TlinkerError(f"annotator {annotator!r}: unknown label {unknown[0]!r}. Use {', '.join(LABELS)}.")
+    if unknown := sorted(set(probabilities) - {*ANSWERS, UNLABELLED}):
+        raise TlinkerError(f"annotator {annotator!r}: unknown label {unknown[0]!r}. Use {', '.join(ANSWERS)}.")
     total = sum(probabilities.values())
     if not (math.isfinite(total) and total > 0 and min(probabilities.values()) >= 0):
         raise TlinkerError(

@@ -1,15 +1,42 @@
 """Features from the attributes that TimeML gives an event or a time."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cassis import Cas
+
 from tlinker.annotators.features.extractors import each, indicator, paired, source, target
 from tlinker.annotators.features.pairs import Anchor, Pair
+from tlinker.typesystem.cas import Type, select
+
+_OF_EVENTS = {Type.INSTANCE: ("tense", "aspect", "polarity", "modality"), Type.EVENT: ("eventClass",)}
+
+
+@contextmanager
+def without_attributes(cas: Cas) -> Iterator[None]:
+    """For the length of the block the events are bare spans, as those that users mark themselves."""
+    cells = [(event, name) for kind, names in _OF_EVENTS.items() for event in select(cas, kind) for name in names]
+    values = [event[name] for event, name in cells]
+    for event, name in cells:
+        event[name] = None
+    try:
+        yield
+    finally:
+        for (event, name), value in zip(cells, values, strict=True):
+            event[name] = value
+
+
+def _is_described(anchor: Anchor) -> bool:
+    """An event with a tense or an aspect has TimeML's defaults for the rest. Of one with neither, nothing is known."""
+    return anchor.is_event and bool(anchor.annotation.tense or anchor.annotation.aspect)
 
 
 def tense(anchor: Anchor) -> str | None:
-    return (anchor.annotation.tense or "NONE") if anchor.is_event else None
+    return (anchor.annotation.tense or "NONE") if _is_described(anchor) else None
 
 
 def aspect(anchor: Anchor) -> str | None:
-    return (anchor.annotation.aspect or "NONE") if anchor.is_event else None
+    return (anchor.annotation.aspect or "NONE") if _is_described(anchor) else None
 
 
 def polarity(anchor: Anchor) -> str | None:
@@ -25,7 +52,7 @@ def event_class(anchor: Anchor) -> str | None:
 
 
 def tense_and_aspect(anchor: Anchor) -> str | None:
-    return f"{tense(anchor)} {aspect(anchor)}" if anchor.is_event else None
+    return f"{tense(anchor)} {aspect(anchor)}" if _is_described(anchor) else None
 
 
 def time_type(anchor: Anchor) -> str | None:

@@ -1,7 +1,7 @@
 """What feature extractors look at: the two ends of a link, joined to the parse."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -113,10 +113,10 @@ class Pair:
         return first.context.syntax.words[first.words[-1].index + 1 : second.words[0].index]
 
 
-def pairs_of(cas: Cas, canonical: bool) -> list[Pair]:
+def pairs_of(cas: Cas, canonical: bool, link_types: Sequence[str] = (Type.LINK,)) -> list[Pair]:
     anchors = Context(cas).anchors
     pairs = []
-    for link in select(cas, Type.LINK):
+    for link in (link for type_name in link_types for link in select(cas, type_name)):
         turned = canonical and not is_canonical(link)
         source, target = (link.target, link.source) if turned else (link.source, link.target)
         pairs.append(Pair(link, anchors[source.xmiID], anchors[target.xmiID], turned, kind_of(link)))

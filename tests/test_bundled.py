@@ -1,0 +1,65 @@
+import json
+import re
+
+import pytest
+from samples import NEWS, timeml
+from timelines import fits_a_timeline, links_in
+
+from tlinker import pretrained
+
+
+def figure_on_card(model, row):
+    card = (pretrained.locate(model) / "README.md").read_text()
+    return float(re.search(rf"^\| {re.escape(row)} \| \**([\d.]+)", card, re.MULTILINE)[1])
+
+
+def test_accurate_has_its_card_s_figure_and_never_contradicts_itself(cli, platinum, tmp_path):
+    assert cli("annotate", platinum, tmp_path)[0] == 0
+    f1 = json.loads(cli("score", platinum, tmp_path, "--json")[1])["f1"]
+    # bfloat16 changes a few labels.
+    assert 100 * f1 == pytest.approx(figure_on_card("accurate", "te3-platinum (test)"), abs=0.5)
+    assert all(fits_a_timeline(links_in(path.read_bytes())) for path in tmp_path.iterdir())
+
+
+def test_matres_has_its_card_s_figure(cli, data, platinum, tmp_path):
+    gold, out = tmp_path / "gold", tmp_path / "out"
+    assert cli("matres", data / "corpora/matres/platinum.txt", "--timeml", platinum, "--out", gold)[0] == 0
+    assert cli("annotate", gold, out, "--model", "matres")[0] == 0
+    f1 = json.loads(cli("score", gold, out, "--metric", "matres", "--json")[1])["f1"]
+    assert 100 * f1 == pytest.approx(figure_on_card("matres", "MATRES (test)"), abs=0.5)
+
+
+@pytest.mark.parametrize("model", ["matres", "poincare"])
+def test_the_start_point_models_order_events_and_say_that_they_leave_times(cli, tmp_path, model):
+    text = "The company [said] on {Monday|2020-05-04} that it had [sold] the plant and will [open] another."
+    (tmp_path / "in.tml").write_text(timeml(text, "ei1 NONE ei2, ei3 NONE ei1, ei1 BEFORE t1"))
+    err = cli("annotate", tmp_path / "in.tml", tmp_path / "out.tml", "--model", model)[2]
+    assert [label for _, label, _ in links_in((tmp_path / "out.tml").read_bytes())] == ["AFTER", "AFTER", "NONE"]
+    assert "NONE for the links that this model does not label (1 event-time)" in err
+
+
+def test_the_accurate_recipe_trains_with_a_second_task_and_a_first_stage(cli, encoder, tmp_path):
+    recipe = (pretrained.locate("accurate") / "recipe.toml").read_text()
+    recipe = re.sub(r"dev_folds = \[.*?\]", "dev_folds = [0, 1]", recipe, flags=re.DOTALL)
+    (tmp_path / "quick.toml").write_text(recipe.replace("epochs = 10", "epochs = 1"))
+    for folder, name, content in [
+        ("second", "ferry.tml", (NEWS / "ferry.tml").read_text().replace('"AFTER"', '"VAGUE"')),
+        ("first", "rough.tml", timeml("It [rained] and [hailed].", "ei1 ENDS ei2, ei1 BEFORE t0")),
+        ("first", "seen.tml", (NEWS / "bridge.tml").read_text()),
+    ]:
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / name).write_text(content)
+    extras = ["--second-task", tmp_path / "second", "--first-stage", tmp_path / "first", "--encoder", encoder]
+    status, out, err = cli("train", NEWS, "--recipe", tmp_path / "quick.toml", "--out", tmp_path / "model", *extras)
+    assert status == 0
+    assert "1 first-stage documents are gold ones too" in err
+    assert "calibration error" in out
+    record = json.loads((tmp_path / "model/model.json").read_text())
+    assert record["dev"]["f1_without"].keys() == {"liblinear", "hyperbolic", "consistency"}
+    head = json.loads((tmp_path / "model/hyperbolic/head.json").read_text())
+    assert "VAGUE" in {*head["second_labels"]} - {*head["labels"]}
+    assert not list(tmp_path.glob(".*"))
+    assert cli("annotate", NEWS, tmp_path / "out", "--model", tmp_path / "model")[0] == 0
+    status, _, err = cli("annotate", NEWS, tmp_path / "out", "--encoder", encoder)
+    assert status == 2
+    assert "do not fit the encoder" in err

@@ -1,0 +1,70 @@
+"""What the annotators that read with a pretrained encoder share."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cassis import Cas
+
+from tlinker.annotators.base import Settings, Trainable, TrainingData
+from tlinker.annotators.features.pairs import Pair
+from tlinker.annotators.places import HubPlace
+from tlinker.errors import TlinkerError
+from tlinker.models.options import DEFAULT_ENCODER
+from tlinker.models.passages import PairInput, Passage
+from tlinker.typesystem.cas import Annotation, Type, select
+
+if TYPE_CHECKING:
+    from tlinker.models.encoded import EncodedModel
+
+
+class EncodedSettings(Settings):
+    encoder: HubPlace = DEFAULT_ENCODER
+
+
+class EncodedAnnotator(Trainable):
+    _model: "EncodedModel[Any]"
+
+    @abstractmethod
+    def _new_model(self) -> "EncodedModel[Any]": ...
+
+    @abstractmethod
+    def _training_passage(self, cas: Cas) -> Passage: ...
+
+    def save(self, folder: Path) -> None:
+        self._model.save(folder)
+
+    def load(self, folder: Path) -> None:
+        self._model = self._new_model()
+        self._model.load(folder)
+
+    def _passages(self, data: TrainingData, hold_out: bool) -> tuple[list[Passage], list[Passage]]:
+        """Those to train on, and with `hold_out` those of the lowest fold, to choose the epoch on."""
+        passages = zip(map(self._training_passage, data.documents), data.folds, strict=True)
+        usable = [(each, fold) for each, fold in passages if not all(pair.in_second_task for pair in each.pairs)]
+        folds = {fold for _, fold in usable}
+        if len(folds) < 1 + hold_out:
+            needed = "two documents, one to train on and one for its dev score," if hold_out else "documents"
+            raise TlinkerError(f"{self.name} needs {needed} with labelled links of its kind. Give more gold files.")
+        dev_fold = min(folds) if hold_out else None
+        return [each for each, fold in usable if fold != dev_fold], [each for each, fold in usable if fold == dev_fold]
+
+
+def anchors_of(cas: Cas) -> list[Annotation]:
+    return [*select(cas, Type.INSTANCE), *select(cas, Type.TIME)]
+
+
+def passage_of(cas: Cas, pairs: Sequence[Pair], details: Sequence[dict[str, Any]]) -> Passage:
+    """`details` has the further fields of each pair's PairInput. The spans are those of `anchors_of`."""
+    anchors = anchors_of(cas)
+    numbers = {anchor.xmiID: number for number, anchor in enumerate(anchors)}
+    return Passage(
+        cas.sofa_string,
+        [(anchor.begin, anchor.end) for anchor in anchors],
+        [(sentence.begin, sentence.end) for sentence in select(cas, Type.SENTENCE)],
+        [
+            PairInput(numbers[pair.source.annotation.xmiID], numbers[pair.target.annotation.xmiID], **fields)
+            for pair, fields in zip(pairs, details, strict=True)
+        ],
+    )

@@ -1,0 +1,87 @@
+"""The hyperbolic relation annotator: an encoder, and the HGRU of Tan et al. or one of its variants."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from cassis import Cas
+
+from tlinker.annotators.base import TrainingData
+from tlinker.annotators.encoded import EncodedAnnotator, EncodedSettings, passage_of
+from tlinker.annotators.features import FeatureSets, extractors_of
+from tlinker.annotators.features.attributes import without_attributes
+from tlinker.annotators.features.extractors import extract
+from tlinker.annotators.features.pairs import Pair, pairs_of
+from tlinker.annotators.selection import is_candidate
+from tlinker.annotators.stanza import SYNTAX_TYPES
+from tlinker.models.options import ClassifierOptions
+from tlinker.models.passages import Passage
+from tlinker.typesystem.cas import Type, is_a
+from tlinker.typesystem.links import add_distribution
+
+if TYPE_CHECKING:
+    from tlinker.models.classifier import EncodedClassifier
+
+
+class HyperbolicSettings(EncodedSettings, ClassifierOptions):
+    type: Literal["hyperbolic"] = "hyperbolic"
+    links: Literal["all", "event-event"] = "all"
+    features: FeatureSets = ()
+    hold_out: bool = True
+
+
+class HyperbolicAnnotator(EncodedAnnotator):
+    settings: HyperbolicSettings
+    provides = (Type.DISTRIBUTION,)
+    _model: "EncodedClassifier"
+
+    def __init__(self, settings: HyperbolicSettings) -> None:
+        super().__init__(settings)
+        self._extractors = extractors_of(settings.features)
+        self.requires = [Type.LINK, *SYNTAX_TYPES, *([Type.VERB_PAIR_ORDER] if settings.knowledge_bins else [])]
+
+    def fit(self, data: TrainingData, seed: int) -> None:
+        passages, dev = self._passages(data, self.settings.hold_out)
+        first_stage = list(map(self._training_passage, data.first_stage if self.settings.first_stage_epochs else ()))
+        self._model = self._new_model()
+        self._model.learn(passages, seed, dev, first_stage)
+
+    def process(self, documents: Sequence[Cas]) -> None:
+        for cas in documents:
+            pairs = self._pairs(cas)
+            passage = passage_of(cas, pairs, list(map(self._details, pairs)))
+            for pair, found in zip(pairs, self._model.probabilities(passage), strict=True):
+                add_distribution(cas, pair.link, self.name, {pair.turn(label): p for label, p in found.items()})
+
+    def _new_model(self) -> "EncodedClassifier":
+        from tlinker.models.classifier import EncodedClassifier
+
+        return EncodedClassifier(self.settings, self.runtime.device, self.runtime.cache)
+
+    def _training_passage(self, cas: Cas) -> Passage:
+        pairs = [pair for pair in self._pairs(cas) if pair.link.relationType]
+        details = [
+            self._details(pair)
+            | {"label": pair.turn(pair.link.relationType), "in_second_task": is_a(pair.link, Type.SECOND_TASK_LINK)}
+            for pair in pairs
+        ]
+        if self.settings.mask_attributes:
+            with without_attributes(cas):
+                bare_pairs = [pair for pair in self._pairs(cas) if pair.link.relationType]
+                for fields, pair in zip(details, bare_pairs, strict=True):
+                    fields["bare_features"] = self._details(pair)["features"]
+        return passage_of(cas, pairs, details)
+
+    def _pairs(self, cas: Cas) -> list[Pair]:
+        link_types = [Type.LINK, *([Type.SECOND_TASK_LINK] if self.settings.second_task_weight else [])]
+        return [
+            pair
+            for pair in pairs_of(cas, canonical=True, link_types=link_types)
+            if is_candidate(pair, self.settings.links) or is_a(pair.link, Type.SECOND_TASK_LINK)
+        ]
+
+    def _details(self, pair: Pair) -> dict[str, Any]:
+        details: dict[str, Any] = {"features": tuple(extract(self._extractors, pair))}
+        order = pair.source.context.index(Type.VERB_PAIR_ORDER, "link").get(pair.link.xmiID)
+        if self.settings.knowledge_bins and order is not None:
+            details["before"] = 1 - order.probability if pair.turned else order.probability
+        return details

@@ -1,0 +1,123 @@
+"""MATRES and TCR list pairs of verbs apart from the text. Join them to the TimeML files that they refer to."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tlinker.corpora.gold import read_all
+from tlinker.errors import TlinkerError
+from tlinker.tml_io import reader, xml
+from tlinker.tml_io.document import Document, Link
+from tlinker.tml_io.writer import with_links
+
+log = logging.getLogger(__name__)
+
+_LABELS = {
+    "BEFORE": "BEFORE",
+    "AFTER": "AFTER",
+    "EQUAL": "SIMULTANEOUS",
+    "SIMULTANEOUS": "SIMULTANEOUS",
+    "VAGUE": "VAGUE",
+}
+
+
+class Row(NamedTuple):
+    """`place` is its file and line. `numbers` are those of two event instances, without the "ei"."""
+
+    place: str
+    document: str
+    verbs: tuple[str, str]
+    numbers: tuple[str, str]
+    label: str
+
+
+class Joined(NamedTuple):
+    """The documents that have rows, with those as their only links; and what is wrong with each row left out."""
+
+    documents: list[Document]
+    unresolved: list[str]
+
+
+def read_joined(row_files: Sequence[Path], timeml: Path) -> list[Document]:
+    """As `join`, with a warning for each row that is left out."""
+    documents, unresolved = join(row_files, read_all([timeml]))
+    for problem in unresolved:
+        log.warning("%s", problem)
+    if unresolved:
+        kept = sum(len(document.links) for document in documents)
+        log.warning("%d of %d rows do not fit the TimeML, and are left out.", len(unresolved), kept + len(unresolved))
+    return documents
+
+
+def join(row_files: Sequence[Path], documents: Sequence[Document]) -> Joined:
+    by_name = {document.path.stem: document for document in documents}
+    if len(by_name) < len(documents):
+        twin = next(document for document in documents if document not in by_name.values())
+        raise TlinkerError(f"{twin.path}: another file has the same name, and rows go by name. Give only one of them.")
+    links: dict[str, list[Link]] = defaultdict(list)
+    unresolved = []
+    for row in (row for path in row_files for row in read_rows(path)):
+        if problem := _problem(row, by_name.get(row.document)):
+            unresolved.append(f"{row.place}: {problem}.")
+        else:
+            count = len(links[row.document])
+            source, target = (f"ei{number}" for number in row.numbers)
+            links[row.document].append(Link(count, f"l{count + 1}", source, target, row.label, None))
+    if not links:
+        first = unresolved[0] if unresolved else f"{row_files[0]}: holds no rows."
+        raise TlinkerError(f"{first} No row fits the TimeML. Give the files that these rows were made for.")
+    joined = [(document, links[name]) for name, document in by_name.items() if name in links]
+    return Joined([reader.parse(with_links(document, own), document.path) for document, own in joined], unresolved)
+
+
+def read_rows(path: Path) -> list[Row]:
+    """From MATRES's table, or from the XML that Ning et al. (2019) made of MATRES and TCR."""
+    content = xml.read_bytes(path)
+    try:
+        text = content.decode(xml.encoding_of(content)).removeprefix("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise TlinkerError(f"{path}: not readable as text ({error}). Save it as UTF-8.") from error
+    rows = list(_xml_rows(content, path) if text.lstrip().startswith("<") else _table_rows(text, path))
+    for row in rows:
+        if row.label.upper() not in _LABELS:
+            raise TlinkerError(f"{row.place}: there is no label {row.label!r}. Use BEFORE, AFTER, EQUAL or VAGUE.")
+    return [row._replace(label=_LABELS[row.label.upper()]) for row in rows]
+
+
+def _table_rows(text: str, path: Path) -> Iterator[Row]:
+    for number, line in enumerate(text.splitlines(), 1):
+        cells = [cell.strip() for cell in line.strip().split("\t" if "\t" in line else None)]
+        if len(cells) == 6:
+            yield Row(f"{path}:{number}", cells[0], (cells[1], cells[2]), (cells[3], cells[4]), cells[5])
+        elif any(cells):
+            raise TlinkerError(
+                f"{path}:{number}: has {len(cells)} columns. A MATRES row has six, with tabs between: "
+                "the document, two verbs, two instance numbers and the label."
+            )
+
+
+def _xml_rows(content: bytes, path: Path) -> Iterator[Row]:
+    for element in xml.parse(content, path).iter("SENTENCE"):
+        place, attributes = f"{path}:{element.sourceline}", xml.attributes(element)
+        # Each token reads word///lemma///tag///role.
+        words = {token.rpartition("///")[2]: token.partition("///")[0] for token in (element.text or "").split()}
+        try:
+            numbers = attributes["SOURCE"].removeprefix("E"), attributes["TARGET"].removeprefix("E")
+            yield Row(place, attributes["DOCID"], (words["E1"], words["E2"]), numbers, attributes["LABEL"])
+        except KeyError as error:
+            raise TlinkerError(f"{place}: this <SENTENCE> has no {error.args[0]}. Correct or remove it.") from error
+
+
+def _problem(row: Row, document: Document | None) -> str | None:
+    """Other editions of the same files number their instances otherwise, so the verbs are checked too."""
+    if document is None:
+        return f"there is no TimeML file for {row.document}"
+    for number, verb in zip(row.numbers, row.verbs, strict=True):
+        if (instance := document.instances.get(f"ei{number}")) is None:
+            return f"{row.document} has no instance ei{number}"
+        words = document.text[instance.event.begin : instance.event.end].casefold()
+        if verb.casefold() not in (words.strip(), *words.split()):
+            return f"ei{number} of {row.document} is {words!r}, not {verb!r}"
+    return None

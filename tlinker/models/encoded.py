@@ -1,0 +1,176 @@
+"""What the models on top of an encoder share: batches of passages, training and storage."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tlinker.models import storage
+from tlinker.models.devices import choose_device, with_float64
+from tlinker.models.encoder import Encoder
+from tlinker.models.options import EncoderOptions
+from tlinker.models.passages import PairInput, Passage
+from tlinker.models.threads import one_thread
+from tlinker.models.training import Schedule, fit
+from tlinker.models.windows import NOWHERE, Layout
+from tlinker.progress import progress
+
+_Options = TypeVar("_Options", bound=EncoderOptions)
+
+
+@dataclass(eq=False)
+class Prepared:
+    """A passage cut into windows. `vectors` are a frozen encoder's."""
+
+    passage: Passage
+    layout: Layout
+    vectors: Tensor | None
+
+    @cached_property
+    def rows(self) -> Tensor:
+        """For each mention, the rows of its window's first piece and of its own last one."""
+        starts = [0, *accumulate(map(len, self.layout.windows))]
+        rows = [
+            (NOWHERE, NOWHERE) if window == NOWHERE else (starts[window], starts[window] + position)
+            for _, window, position in self.layout.mentions
+        ]
+        return torch.tensor(rows, dtype=torch.long).reshape(-1, 2)
+
+
+class Batch(NamedTuple):
+    """`tangents` has a row for each piece; `starts` and `ends` count those, `sources` and `targets` mentions."""
+
+    tangents: Tensor
+    starts: Tensor
+    ends: Tensor
+    sources: Tensor
+    targets: Tensor
+    pairs: list[PairInput]
+
+
+class EncodedModel(ABC, Generic[_Options]):
+    """An encoder and a head. `description` is what the head needs beside its weights, as its labels."""
+
+    description: dict[str, Any]
+    encoder: Encoder
+    head: nn.Module
+
+    def __init__(self, options: _Options, device: str = "auto", cache: Path | None = None) -> None:
+        self.options = options
+        self._device = choose_device(device)
+        self._cache = cache
+        self._tuned: storage.Arrays = {}
+
+    @abstractmethod
+    def _new_head(self) -> nn.Module: ...
+
+    def save(self, folder: Path) -> None:
+        storage.save(folder / "head", self.description, self._head_weights())
+        if self._tuned:
+            storage.save(folder / "encoder", {"encoder": self.options.encoder}, self._tuned)
+
+    def load(self, folder: Path) -> None:
+        if self.options.tuning == "frozen":
+            self.encoder = Encoder(self.options, self._device, {})
+        else:
+            with storage.opened(folder / "encoder") as (_, self._tuned):
+                self.encoder = Encoder(self.options, self._device, self._tuned)
+        with storage.opened(folder / "head") as (self.description, weights):
+            self._set_head(weights)
+
+    def _begin_training(self, description: dict[str, Any]) -> None:
+        self.description = description
+        self.encoder = Encoder(self.options, self._device)
+        self.head = self._new_head().to(with_float64(self._device))
+        self._history = hashlib.sha256(repr((self.options, description, torch.initial_seed())).encode())
+
+    def _train(
+        self,
+        name: str,
+        examples: Sequence[Prepared],
+        loss_of: Callable[[Sequence[Prepared]], Tensor],
+        epochs: int,
+        dev_score: Callable[[], float] | None = None,
+    ) -> float | None:
+        """`loss_of` sums over pairs. Its checkpoint is named after all that went into the weights so far."""
+        options = self.options
+        schedule = Schedule(
+            epochs,
+            options.batch_documents,
+            options.learning_rate,
+            options.weight_decay,
+            part_rates={"encoder": options.encoder_rate},
+            decay=True,
+            largest_gradient=1.0,
+        )
+        # Dividing by each batch's own size would give the pairs of short documents more weight.
+        usual_size = options.batch_documents * sum(len(each.passage.pairs) for each in examples) / len(examples)
+        self._history.update(repr([each.passage for each in examples]).encode())
+        checkpoint = self._cache / "checkpoints" / f"{self._history.hexdigest()}.pt" if self._cache else None
+        with one_thread() if self.encoder.is_frozen else nullcontext():
+            return fit(
+                nn.ModuleDict({"encoder": self.encoder, "head": self.head}),
+                len(examples),
+                lambda numbers: loss_of([examples[number] for number in numbers.tolist()]) / usual_size,
+                schedule,
+                dev_score,
+                checkpoint,
+                name,
+            )
+
+    def _end_training(self) -> None:
+        """Become the model that loading would give, so that saving changes no prediction."""
+        self._tuned = self.encoder.tuned_weights()
+        if self._tuned:
+            del self.encoder
+            self.encoder = Encoder(self.options, self._device, self._tuned)
+        self._set_head(self._head_weights())
+
+    def _prepare_all(self, passages: Sequence[Passage]) -> list[Prepared]:
+        return [self._prepare(passage) for passage in progress(passages, "encode") if passage.pairs]
+
+    def _prepare(self, passage: Passage, every_span: bool = False) -> Prepared:
+        layout = self.encoder.cutter.cut(passage, every_span)
+        vectors = self.encoder.frozen_vectors(layout.windows, self._cache) if self.encoder.is_frozen else None
+        return Prepared(passage, layout, vectors)
+
+    def _batch(self, examples: Sequence[Prepared]) -> Batch:
+        if self.encoder.is_frozen:
+            vectors = torch.cat([each.vectors for each in examples if each.vectors is not None]).float()
+        else:
+            vectors = self.encoder([window for each in examples for window in each.layout.windows])
+        rows, ends = [], []
+        pieces = mentions = 0
+        for each in examples:
+            rows.append(torch.where(each.rows == NOWHERE, NOWHERE, each.rows + pieces))
+            ends.append(torch.tensor(each.layout.pairs, dtype=torch.long).reshape(-1, 2) + mentions)
+            pieces += sum(map(len, each.layout.windows))
+            mentions += len(each.rows)
+        # An encoder's vectors are so long that exp would put all on the rim. Here that loss of length is explicit.
+        tangents = self.options.input_norm * functional.normalize(vectors.to(with_float64(self._device)))
+        starts, lasts = torch.cat(rows).unbind(1)
+        sources, targets = torch.cat(ends).unbind(1)
+        pairs = [pair for each in examples for pair in each.passage.pairs]
+        return Batch(tangents, starts, lasts, sources, targets, pairs)
+
+    def _in_batches(self, examples: Sequence[Prepared]) -> list[Sequence[Prepared]]:
+        size = self.options.batch_documents
+        return [examples[first : first + size] for first in range(0, len(examples), size)]
+
+    def _head_weights(self) -> storage.Arrays:
+        return {name: storage.as_stored(weight.cpu().numpy()) for name, weight in self.head.state_dict().items()}
+
+    def _set_head(self, weights: storage.Arrays) -> None:
+        with torch.random.fork_rng(devices=[]):
+            self.head = self._new_head()
+        self.head.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()})
+        self.head.to(with_float64(self._device)).eval()

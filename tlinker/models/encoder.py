@@ -1,0 +1,134 @@
+"""A pretrained transformer that gives each word piece a vector: frozen, tuned through LoRA, or tuned in full."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils.checkpoint import checkpoint
+
+from tlinker import atomic
+from tlinker.models import storage
+from tlinker.models.devices import precision_of
+from tlinker.models.hub import load_pretrained
+from tlinker.models.options import EncoderOptions
+from tlinker.models.windows import Cutter
+
+Windows = Sequence[Sequence[int]]
+
+# Not cuDNN's, which compiles itself anew for each length of window.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_CPU_BATCH_PIECES = 768
+_GPU_BATCH_PIECES = 16_384
+# Pieces x layers x width whose activations are kept for the backward pass, about 2.5 GB on a CPU.
+# The rest of a batch is computed a second time instead.
+_CPU_KEPT_ACTIVATIONS = 1536 * 12 * 768
+_GPU_BYTES_PER_ACTIVATION = 400
+
+
+class Encoder(nn.Module):
+    """Made for training if `tuned` is None, else for prediction with those weights."""
+
+    def __init__(self, options: EncoderOptions, device: torch.device, tuned: storage.Arrays | None = None) -> None:
+        super().__init__()
+        self._name, self._device, self._precision = options.encoder, device, precision_of(device)
+        self.is_frozen = options.tuning == "frozen"
+        tokenizer, model = load_pretrained(options.encoder)
+        self.width: int = model.config.hidden_size
+        self._layers: int = model.config.num_hidden_layers
+        self._padding: int = tokenizer.pad_token_id or 0
+        # RoBERTa counts its positions from 2.
+        longest = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 514) - 2)
+        self.cutter = Cutter(tokenizer, options, longest)
+        model.requires_grad_(options.tuning == "full")
+        if options.tuning == "lora":
+            model = _with_lora(model, options.lora_rank)
+        self.model = model
+        if tuned is not None:
+            self._take(tuned)
+            self.model = (model.merge_and_unload() if options.tuning == "lora" else model).requires_grad_(False)
+        for parameter in self.model.parameters():
+            if not parameter.requires_grad:
+                parameter.data = parameter.data.to(self._precision)
+        self.to(device).eval()
+
+    def tuned_weights(self) -> storage.Arrays:
+        return {name: storage.as_stored(weight.detach().cpu().numpy()) for name, weight in self._trained().items()}
+
+    def train(self, mode: bool = True) -> "Encoder":
+        return super().train(mode and not self.is_frozen)
+
+    def forward(self, windows: Windows) -> Tensor:
+        """One row for each piece of each window, in their order."""
+        rows: dict[int, Tensor] = {}
+        room = self._kept_activations() if self.training else float("inf")
+        for numbers in self._batches(windows):
+            batch = [windows[number] for number in numbers]
+            room -= len(batch) * len(batch[0]) * self._layers * self.width
+            vectors = self._encode(batch) if room >= 0 else checkpoint(self._encode, batch, use_reentrant=False)
+            rows.update(zip(numbers, vectors.split([len(window) for window in batch]), strict=True))
+        nothing = torch.empty(0, self.width, device=self._device)
+        return torch.cat([nothing, *(rows[number] for number in range(len(windows)))])
+
+    @torch.no_grad()
+    def frozen_vectors(self, windows: Windows, cache: Path | None) -> Tensor:
+        """In half precision, so that they are the same from the cache and without it."""
+        if cache is None:
+            halved: Tensor = self(windows).half()
+            return halved
+        path = cache / "encodings" / f"{hashlib.sha256(repr((self._name, windows)).encode()).hexdigest()}.safetensors"
+        try:
+            return safetensors.torch.load(path.read_bytes())["vectors"].to(self._device)
+        except (OSError, safetensors.SafetensorError):
+            vectors = self.frozen_vectors(windows, None)
+        atomic.write_file(path, safetensors.torch.save({"vectors": vectors.cpu()}))
+        return vectors
+
+    def _batches(self, windows: Windows) -> Iterator[list[int]]:
+        """Windows of like length go together, longest first."""
+        pieces = _CPU_BATCH_PIECES if self._device.type == "cpu" else _GPU_BATCH_PIECES
+        waiting = sorted(range(len(windows)), key=lambda number: -len(windows[number]))
+        while waiting:
+            size = max(1, pieces // len(windows[waiting[0]]))
+            yield waiting[:size]
+            waiting = waiting[size:]
+
+    def _encode(self, batch: Windows) -> Tensor:
+        longest = len(batch[0])
+        ids = torch.tensor([[*window, *[self._padding] * (longest - len(window))] for window in batch])
+        real = torch.arange(longest) < torch.tensor([len(window) for window in batch])[:, None]
+        mask = None if real.all() else real.to(self._device)
+        is_halved = self._precision is torch.bfloat16
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=is_halved), sdpa_kernel(_ATTENTION):
+            vectors: Tensor = self.model(input_ids=ids.to(self._device), attention_mask=mask).last_hidden_state
+        return vectors.flatten(0, 1).index_select(0, real.flatten().nonzero()[:, 0].to(self._device)).float()
+
+    def _kept_activations(self) -> float:
+        if self._device.type == "cuda":
+            return float(torch.cuda.get_device_properties(self._device).total_memory / _GPU_BYTES_PER_ACTIVATION)
+        return _CPU_KEPT_ACTIVATIONS
+
+    def _trained(self) -> dict[str, Tensor]:
+        return {name: parameter for name, parameter in self.model.named_parameters() if parameter.requires_grad}
+
+    def _take(self, tuned: storage.Arrays) -> None:
+        trained = self._trained()
+        if {name: tuple(each.shape) for name, each in trained.items()} != {n: a.shape for n, a in tuned.items()}:
+            raise ValueError(f"its weights do not fit the encoder {self._name}")
+        for name, parameter in trained.items():
+            parameter.data = torch.from_numpy(tuned[name])
+
+
+def _with_lora(model: Any, rank: int) -> Any:
+    import peft
+
+    adapted = peft.get_peft_model(model, peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear"))
+    for module in adapted.modules():
+        # Autocast sees to the types, and peft's own cast to float32 would double the memory traffic.
+        if hasattr(module, "cast_input_dtype_enabled"):
+            module.cast_input_dtype_enabled = False
+    return adapted

@@ -1,0 +1,32 @@
+"""A document as the encoder's models see it: text, spans, and pairs of them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+
+class PairInput(NamedTuple):
+    """`source` and `target` count the passage's spans. `label` is given only for training.
+
+    `bare_features` are the features that the pair would have if its events had no TimeML attributes. `before` is the
+    commonsense probability that the source comes first.
+    """
+
+    source: int
+    target: int
+    label: str | None = None
+    in_second_task: bool = False
+    features: tuple[str, ...] = ()
+    bare_features: tuple[str, ...] = ()
+    before: float | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """An empty span stands for what has no words, as the document time."""
+
+    text: str
+    spans: list[Span]
+    sentences: list[Span]
+    pairs: list[PairInput]

@@ -1,0 +1,1 @@
+"""Choose labels that some timeline satisfies."""

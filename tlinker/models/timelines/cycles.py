@@ -1,0 +1,104 @@
+"""Find the cycles that make a set of links contradictory.
+
+Each entity is two points, its start and its end. A link says of some points that one is before another, or not after
+it. No timeline exists just if those statements lead round in a circle, and at least one of them says "before".
+"""
+
+from collections import Counter, deque
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array, csgraph
+
+from tlinker.relations.labels import END, START, Condition, PointOrder, Triple, endpoint_orders
+
+# A link that is on this many cycles starts no further search: the next round will show whether it is still on one.
+_CYCLES_PER_LINK = 3
+_OWN_LENGTH = -1
+
+
+class Step(NamedTuple):
+    """One edge of a cycle: the link of that number must keep its two ends in one of the `orders` for it to hold."""
+
+    link: int
+    source_end: int
+    orders: tuple[PointOrder, ...]
+    target_end: int
+
+    def is_implied_by(self, label: str) -> bool:
+        return any(
+            Condition(self.source_end, order, self.target_end) in endpoint_orders(label) for order in self.orders
+        )
+
+
+class _Edge(NamedTuple):
+    early: int
+    late: int
+    link: int
+    condition: Condition
+    forwards: bool
+
+
+def contradictions(links: Sequence[Triple]) -> list[list[Step]]:
+    """Short contradictory cycles; at least one if the links have any. Labels outside the table say nothing."""
+    edges = _edges(links)
+    if not edges:
+        return []
+    points = np.array([edge[:2] for edge in edges])
+    graph = coo_array((np.ones(len(edges)), points.T), shape=(points.max() + 1,) * 2)
+    groups = csgraph.connected_components(graph, connection="strong")[1].tolist()
+    circular = [edge for edge in edges if groups[edge.early] == groups[edge.late]]
+    leaving: dict[int, list[_Edge]] = {}
+    for edge in circular:
+        leaving.setdefault(edge.early, []).append(edge)
+    cycles = []
+    uses: Counter[int] = Counter()
+    for edge in circular:
+        if edge.condition.order != "=" and (edge.link == _OWN_LENGTH or uses[edge.link] < _CYCLES_PER_LINK):
+            cycle = _steps([edge, *_shortest_path(edge.late, edge.early, leaving)])
+            uses.update({step.link for step in cycle})
+            cycles.append(cycle)
+    return cycles
+
+
+def _edges(links: Sequence[Triple]) -> list[_Edge]:
+    starts: dict[Hashable, int] = {}
+    edges = []
+    for number, (source, label, target) in enumerate(links):
+        first, second = (starts.setdefault(entity, 2 * len(starts)) for entity in (source, target))
+        for condition in endpoint_orders(label):
+            ours, theirs = first + condition.source_end, second + condition.target_end
+            if condition.order != ">":
+                edges.append(_Edge(ours, theirs, number, condition, True))
+            if condition.order != "<":
+                edges.append(_Edge(theirs, ours, number, condition, False))
+    lasting = Condition(START, "<", END)
+    return [*(_Edge(start, start + END, _OWN_LENGTH, lasting, True) for start in starts.values()), *edges]
+
+
+def _shortest_path(start: int, goal: int, leaving: dict[int, list[_Edge]]) -> list[_Edge]:
+    reached_by: dict[int, _Edge | None] = {start: None}
+    queue = deque([start])
+    while goal not in reached_by:
+        for edge in leaving[queue.popleft()]:
+            if edge.late not in reached_by:
+                reached_by[edge.late] = edge
+                queue.append(edge.late)
+    path = []
+    while last := reached_by[goal]:
+        path.append(last)
+        goal = last.early
+    return path[::-1]
+
+
+def _steps(cycle: list[_Edge]) -> list[Step]:
+    """One "before" is enough, and the less is asked of the other edges, the more labellings the cycle rules out."""
+    has_length = any(edge.link == _OWN_LENGTH for edge in cycle)
+    steps = []
+    for edge in cycle:
+        if edge.link != _OWN_LENGTH:
+            order: PointOrder = "<" if edge.forwards else ">"
+            orders: tuple[PointOrder, ...] = (order,) if edge is cycle[0] and not has_length else (order, "=")
+            steps.append(Step(edge.link, edge.condition.source_end, orders, edge.condition.target_end))
+    return steps
