@@ -36,6 +36,7 @@ def test_the_start_point_models_order_events_and_say_that_they_leave_times(cli, 
     err = cli("annotate", tmp_path / "in.tml", tmp_path / "out.tml", "--model", model)[2]
     assert [label for _, label, _ in links_in((tmp_path / "out.tml").read_bytes())] == ["AFTER", "AFTER", "NONE"]
     assert "NONE for the links that this model does not label (1 event-time)" in err
+    assert "other weights" not in err
 
 
 def test_the_accurate_recipe_trains_with_a_second_task_and_a_first_stage(cli, encoder, tmp_path):
@@ -62,4 +63,4 @@ def test_the_accurate_recipe_trains_with_a_second_task_and_a_first_stage(cli, en
     assert cli("annotate", NEWS, tmp_path / "out", "--model", tmp_path / "model")[0] == 0
     status, _, err = cli("annotate", NEWS, tmp_path / "out", "--encoder", encoder)
     assert status == 2
-    assert "do not fit the encoder" in err
+    assert "was trained with the encoder FacebookAI/roberta-base" in err

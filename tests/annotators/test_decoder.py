@@ -11,7 +11,8 @@ import tlinker
 from tlinker import Pipeline, Type
 from tlinker.annotators.decoder import Decoder, DecoderSettings
 from tlinker.annotators.facts import facts_of
-from tlinker.models.pooling import calibration, fitted_weights, pooled
+from tlinker.eval.calibration import calibration
+from tlinker.models.pooling import fitted_weights, pooled
 from tlinker.relations.closure import Closure
 from tlinker.relations.labels import LABELS, Triple
 from tlinker.times.values import compare
@@ -89,7 +90,7 @@ def test_what_happened_today_may_be_before_the_document():
 @given(st.lists(st.sampled_from(VALUES), max_size=9))
 def test_the_facts_entail_all_that_the_values_settle(values):
     cas, closure = cas_of(" ".join(f"{{then|{value}}}" for value in values)), Closure()
-    for fact in facts_of(cas, time_values=True):
+    for fact in facts_of(cas, time_values=True).dated:
         closure.add(fact)
     for one, other in combinations(tlinker.select(cas, Type.TIME), 2):
         assert not (label := compare(one.value, other.value)) or closure.entails(Triple(one.xmiID, label, other.xmiID))
@@ -99,7 +100,20 @@ def test_kept_labels_stay_as_written_and_bind_the_others():
     links = "ei1 before ei2, ei2 BEFORE ei3, ei3 UNKNOWN ei1, ei1 OVERLAP t0"
     result = decoded(EVENTS, links, before(0.1, 0.1, 0.99, 0.5), keep_labels=True)
     assert result.to_timeml().decode() == timeml(EVENTS, links.replace("UNKNOWN", "AFTER"))
-    assert [link.confidence is None for link in result.links] == [True, True, False, True]
+    assert [link.confidence for link in result.links] == [None, None, 1, None]
+
+
+def test_a_kept_label_outranks_the_calendar_with_a_warning():
+    result = decoded("{then|2012} {now|2013}", "t1 AFTER t2", before(1), keep_labels=True)
+    assert labels(result) == ["AFTER"]
+    assert "by their values t1 (2012) BEFORE t2 (2013), but" in result.warnings[-1]
+
+
+def test_clock_times_of_different_zones_settle_nothing():
+    assert compare("2023-11-19T17:00+09:00", "2023-11-19T10:00-08:00") is None
+    text = "{five|2023-11-19T17:00+09:00} {ten|2023-11-19T10:00-08:00}"
+    assert labels(decoded(text, "t1 NONE t2", before(0.9))) == ["BEFORE"]
+    assert labels(decoded(text.replace("-08", "+09"), "t1 NONE t2", before(0.9))) == ["AFTER"]
 
 
 def test_kept_labels_that_contradict_each_other_are_named_and_left_alone():

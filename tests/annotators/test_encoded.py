@@ -1,4 +1,7 @@
+import shutil
+
 import pytest
+import safetensors.torch
 import torch
 from pydantic import TypeAdapter
 from samples import NEWS, cas_of
@@ -146,3 +149,24 @@ def test_recomputing_activations_to_save_memory_changes_no_weight(train, monkeyp
 def test_a_training_that_diverges_stops_with_advice(train):
     with pytest.raises(TlinkerError, match=r"NaN or infinite in epoch \d. Lower the learning rate"):
         train({**MODELS["hffnn, full"], "encoder_learning_rate": 1e30})
+
+
+def test_a_checkpoint_serves_only_the_dev_documents_that_chose_its_epoch(train, examples, tmp_path):
+    annotator = train(MODELS["poincare"])
+    annotator.runtime = Runtime("cpu", tmp_path)
+    for dev in examples[:2]:
+        annotator.fit(TrainingData([dev.cas, examples[2].cas], [0, 1]), seed=0)
+    assert len(list((tmp_path / "checkpoints").iterdir())) == 2
+
+
+def test_an_encoder_whose_weights_changed_gets_no_cached_work_and_is_warned_of(train, encoder, tmp_path, caplog):
+    copy = shutil.copytree(encoder, tmp_path / "encoder")
+    settings, runtime = {**MODELS["twin"], "encoder": str(copy)}, Runtime("cpu", tmp_path / "cache")
+    annotator = train(settings, runtime)
+    first = opinions(annotator)[0]
+    weights = safetensors.torch.load((copy / "model.safetensors").read_bytes())
+    (copy / "model.safetensors").unlink()
+    safetensors.torch.save_file({name: 1.5 * each for name, each in weights.items()}, copy / "model.safetensors")
+    assert opinions(train(settings, runtime))[0] != first
+    reloaded(annotator, tmp_path / "model", "cpu")
+    assert "was trained with other weights" in caplog.text

@@ -14,7 +14,8 @@ from tlinker.annotators.base import BuiltIn, Settings
 from tlinker.annotators.facts import facts_of
 from tlinker.errors import TlinkerError
 from tlinker.models.pooling import Distribution, Opinions, fitted_weights, mean, pooled
-from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind, inverse, meaning
+from tlinker.relations.closure import Closure
+from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind, Triple, inverse, meaning
 from tlinker.typesystem.cas import Annotation, Type, add, select
 from tlinker.typesystem.links import distributions_by_link, is_canonical, kind_of
 
@@ -77,13 +78,19 @@ class Decoder(BuiltIn):
             elif link.source is not link.target:
                 twins[_ends(link)].append((link, {_turned(label, link): p for label, p in belief.items()}))
         beliefs = {ends: mean([belief for _, belief in twins[ends]]) for ends in sorted(twins)}
-        labels = self._consistent(cas, beliefs) if self.settings.consistent else map(likeliest, beliefs.values())
+        labels, given = list(map(likeliest, beliefs.values())), Closure()
+        if self.settings.consistent:
+            facts = facts_of(cas, self.settings.time_values)
+            labels = self._consistent(cas, beliefs, [*facts.kept, *facts.dated])
+            for fact in facts.kept:
+                given.add(fact)
         for (ends, belief), label in zip(beliefs.items(), labels, strict=True):
             for link, _ in twins[ends] if label != UNLABELLED else ():
                 link.relationType = _turned(label, link)
-                link.confidence = min(1.0, _by_meaning(belief)[meaning(label)])
+                is_sure = given.entails(Triple(ends[0], label, ends[1]))
+                link.confidence = 1.0 if is_sure else min(1.0, _by_meaning(belief)[meaning(label)])
 
-    def _consistent(self, cas: Cas, beliefs: Mapping[tuple[int, int], Distribution]) -> list[str]:
+    def _consistent(self, cas: Cas, beliefs: Mapping[tuple[int, int], Distribution], facts: list[Triple]) -> list[str]:
         from tlinker.models.timelines.search import CHOICES, Limits, OpenLink, best_labelling
 
         options = [_options(belief, CHOICES) for belief in beliefs.values()]
@@ -91,7 +98,6 @@ class Decoder(BuiltIn):
             OpenLink(*ends, [math.log(chance) for _, chance in own.values()])
             for ends, own in zip(beliefs, options, strict=True)
         ]
-        facts = facts_of(cas, self.settings.time_values)
         choices, unproven = best_labelling(links, facts, Limits(self.settings.rounds, self.settings.nodes))
         picks = [own[choice] for own, choice in zip(options, choices, strict=True)]
         if unproven:

@@ -45,8 +45,10 @@ class EncodedAnnotator(Trainable):
         usable = [(each, fold) for each, fold in passages if not all(pair.in_second_task for pair in each.pairs)]
         folds = {fold for _, fold in usable}
         if len(folds) < 1 + hold_out:
-            needed = "two documents, one to train on and one for its dev score," if hold_out else "documents"
-            raise TlinkerError(f"{self.name} needs {needed} with labelled links of its kind. Give more gold files.")
+            raise TlinkerError(
+                f"{self.name} has too few documents with labelled links of its kind: it needs {1 + hold_out} "
+                "outside each of the recipe's dev folds. Give more gold files, or set dev_folds = []."
+            )
         dev_fold = min(folds) if hold_out else None
         return [each for each, fold in usable if fold != dev_fold], [each for each, fold in usable if fold == dev_fold]
 

@@ -1,17 +1,25 @@
 """What a document's labels must agree with: those that the user keeps, and the calendar."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from cassis import Cas
 
 from tlinker.relations.closure import Closure, Verdict
 from tlinker.relations.labels import LABELS, Triple
-from tlinker.times.values import Span, compare_spans, span_of
+from tlinker.times.values import Span, compare_spans, span_of, zones_of
 from tlinker.typesystem.cas import Annotation, Type, add, is_a, select
 
 
-def facts_of(cas: Cas, time_values: bool) -> list[Triple]:
-    """Consistent links between `xmiID`s. A kept label outranks a time value, and an earlier one a later one."""
+class Facts(NamedTuple):
+    """Consistent links between `xmiID`s."""
+
+    kept: list[Triple]
+    dated: list[Triple]
+
+
+def facts_of(cas: Cas, time_values: bool) -> Facts:
+    """A kept label outranks a time value, and an earlier one a later one. What is outranked is remarked on."""
     closure = Closure()
     kept: list[Annotation] = []
     for link in select(cas, Type.LINK):
@@ -20,8 +28,15 @@ def facts_of(cas: Cas, time_values: bool) -> list[Triple]:
                 add(cas, Type.REMARK, message=_contradiction([link, *kept]))
             else:
                 kept.append(link)
-    dated = _calendar(cas) if time_values else ()
-    return [*map(_triple, kept), *(fact for fact in dated if closure.add(fact) is Verdict.ADDED)]
+    verdicts = {fact: closure.add(fact) for fact in (_calendar(cas) if time_values else ())}
+    if overruled := [fact for fact, verdict in verdicts.items() if verdict is Verdict.REJECTED]:
+        times = {time.xmiID: f"{time.id} ({time.value})" for time in select(cas, Type.TIME)}
+        source, label, target = overruled[0]
+        message = (
+            f"by their values {times[source]} {label} {times[target]}, but the kept labels say otherwise, and stay."
+        )
+        add(cas, Type.REMARK, message=message)
+    return Facts([*map(_triple, kept)], [fact for fact, verdict in verdicts.items() if verdict is Verdict.ADDED])
 
 
 def _triple(link: Annotation) -> Triple:
@@ -54,12 +69,15 @@ def _name(link: Annotation) -> str:
 def _calendar(cas: Cas) -> Iterator[Triple]:
     """Enough links between times to entail all that their values settle, without one for each pair."""
     by_span: dict[Span, int] = {}
-    for time in select(cas, Type.TIME):
+    times = select(cas, Type.TIME)
+    if len(zones_of(time.value or "" for time in times)) > 1:
+        times = [time for time in times if not zones_of([time.value or ""])]
+    for time in times:
         # "Early 2012" and "before 2012" have the value 2012 too.
         is_exact = is_a(time, Type.TIME) and not time.mod and time.timeType in (None, "DATE", "TIME")
         if is_exact and (span := span_of(time.value or "")) and by_span.setdefault(span, time.xmiID) != time.xmiID:
             yield Triple(by_span[span], "SIMULTANEOUS", time.xmiID)
-    for now in select(cas, Type.DOCUMENT_TIME):
+    for now in (time for time in times if is_a(time, Type.DOCUMENT_TIME)):
         # A document is written at some moment of its day: what happened "today" may be over, or still to come.
         for span, time_id in by_span.items() if (day := span_of(now.value or "")) else ():
             if day and (label := compare_spans(span, day)) in ("BEFORE", "AFTER", "INCLUDES"):

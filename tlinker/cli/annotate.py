@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
         "--keep-labels", action="store_true", help="fill only the unlabelled links, in agreement with the others"
     )
     parser.add_argument("--gold", metavar="DIR", type=Path, help="also score the output against these gold files")
-    add_metric_option(parser)
+    add_metric_option(parser, default=None)
     add_model_options(parser)
 
 
@@ -31,7 +31,7 @@ def run(options: Namespace) -> int:
     from tlinker.cli import reports
     from tlinker.eval.files import score_files
     from tlinker.pipeline import runner
-    from tlinker.pipeline.model_folder import load
+    from tlinker.pipeline.model_folder import load, stored_recipe
     from tlinker.tml_io.folders import output_name
 
     jobs = runner.plan(options.source, options.out, protected=[options.gold] if options.gold else [])
@@ -53,7 +53,12 @@ def run(options: Namespace) -> int:
         gold = options.gold
         if gold.is_dir() and not options.source.is_dir():
             gold /= output_name(Path(options.source.name))
-        score = score_files(gold, written, failed={jobs[path] for path in summary.failed}, metric=options.metric)
+        score = score_files(
+            gold,
+            written,
+            failed={jobs[path] for path in summary.failed},
+            metric=options.metric or stored_recipe(options.model).metric,
+        )
         reports.log_problems(score)
         if score.documents:
             print(reports.as_text(score))

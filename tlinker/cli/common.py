@@ -40,12 +40,12 @@ def add_device_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_metric_option(parser: argparse.ArgumentParser) -> None:
+def add_metric_option(parser: argparse.ArgumentParser, default: str | None) -> None:
     parser.add_argument(
         "--metric",
         choices=("awareness", "matres"),
-        default="awareness",
-        help="temporal awareness, or F1 by pair with VAGUE as no relation (default: %(default)s)",
+        default=default,
+        help=f"temporal awareness, or F1 by pair with VAGUE as no relation (default: {default or 'as in the recipe'})",
     )
 
 

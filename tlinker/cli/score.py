@@ -13,7 +13,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "score", "score TimeML against gold by temporal awareness", run)
     parser.add_argument("gold", metavar="GOLD", type=Path, help="a gold file or folder")
     parser.add_argument("system", metavar="SYSTEM", type=Path, help="the system's files, under the same names")
-    add_metric_option(parser)
+    add_metric_option(parser, default="awareness")
     parser.add_argument(
         "--closure",
         choices=("official", "exact"),

@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
     if dev.score.documents:
         log.info("Dev score, with each document labelled by a model trained without its fold:")
         print(_as_text(dev))
-    else:
+    elif recipe.dev_folds:
         log.info("No dev score: that takes labelled documents both inside and outside the recipe's dev folds.")
     log.info("Saved the model. Use it with: tlinker annotate IN OUT --model %s", options.out.resolve())
     return DONE

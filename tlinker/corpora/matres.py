@@ -58,7 +58,7 @@ def join(row_files: Sequence[Path], documents: Sequence[Document]) -> Joined:
         raise TlinkerError(f"{twin.path}: another file has the same name, and rows go by name. Give only one of them.")
     links: dict[str, list[Link]] = defaultdict(list)
     unresolved = []
-    for row in (row for path in row_files for row in read_rows(path)):
+    for row in (row for path in dict.fromkeys(row_files) for row in read_rows(path)):
         if problem := _problem(row, by_name.get(row.document)):
             unresolved.append(f"{row.place}: {problem}.")
         else:
@@ -90,7 +90,13 @@ def _table_rows(text: str, path: Path) -> Iterator[Row]:
     for number, line in enumerate(text.splitlines(), 1):
         cells = [cell.strip() for cell in line.strip().split("\t" if "\t" in line else None)]
         if len(cells) == 6:
-            yield Row(f"{path}:{number}", cells[0], (cells[1], cells[2]), (cells[3], cells[4]), cells[5])
+            yield Row(
+                f"{path}:{number}",
+                cells[0],
+                (cells[1], cells[2]),
+                (cells[3].removeprefix("ei"), cells[4].removeprefix("ei")),
+                cells[5],
+            )
         elif any(cells):
             raise TlinkerError(
                 f"{path}:{number}: has {len(cells)} columns. A MATRES row has six, with tabs between: "

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from tlinker.errors import TlinkerError
 from tlinker.eval.pairs import count_pairs
 from tlinker.models.encoded import EncodedModel, Prepared
 from tlinker.models.hgru import PairBatch, PairClassifier
@@ -34,7 +35,9 @@ class EncodedClassifier(EncodedModel[ClassifierOptions]):
             "features": sorted(feature for feature, count in counts.items() if count >= _RAREST_FEATURE),
         }
         with seeded(seed):
-            self._begin_training(description)
+            self._begin_training(description, dev)
+            if first_stage and not any(passage.pairs for passage in first_stage):
+                raise TlinkerError("the first stage has no labelled link of the recipe's kind. Give another corpus.")
             if first_stage:
                 self._train("first stage", self._prepare_all(first_stage), self._loss, self.options.first_stage_epochs)
             examples, dev_examples = self._prepare_all(passages), self._prepare_all(dev)

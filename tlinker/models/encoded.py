@@ -1,6 +1,7 @@
 """What the models on top of an encoder share: batches of passages, training and storage."""
 
 import hashlib
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -14,15 +15,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tlinker.errors import TlinkerError
 from tlinker.models import storage
 from tlinker.models.devices import choose_device, with_float64
-from tlinker.models.encoder import Encoder
+from tlinker.models.encoder import Encoder, WrongEncoderError
 from tlinker.models.options import EncoderOptions
 from tlinker.models.passages import PairInput, Passage
 from tlinker.models.threads import one_thread
 from tlinker.models.training import Schedule, fit
 from tlinker.models.windows import NOWHERE, Layout
 from tlinker.progress import progress
+
+log = logging.getLogger(__name__)
 
 _Options = TypeVar("_Options", bound=EncoderOptions)
 
@@ -75,23 +79,42 @@ class EncodedModel(ABC, Generic[_Options]):
 
     def save(self, folder: Path) -> None:
         storage.save(folder / "head", self.description, self._head_weights())
-        if self._tuned:
-            storage.save(folder / "encoder", {"encoder": self.options.encoder}, self._tuned)
+        made_for = {
+            "encoder": self.options.encoder,
+            "width": self.encoder.width,
+            "fingerprint": self.encoder.fingerprint,
+        }
+        storage.save(folder / "encoder", made_for, self._tuned)
 
     def load(self, folder: Path) -> None:
-        if self.options.tuning == "frozen":
-            self.encoder = Encoder(self.options, self._device, {})
-        else:
-            with storage.opened(folder / "encoder") as (_, self._tuned):
-                self.encoder = Encoder(self.options, self._device, self._tuned)
+        with storage.opened(folder / "encoder") as (made_for, self._tuned):
+            name, width, fingerprint = made_for["encoder"], made_for["width"], made_for["fingerprint"]
+        try:
+            self.encoder = Encoder(self.options, self._device, self._tuned)
+            if self.encoder.width != width:
+                raise WrongEncoderError
+        except WrongEncoderError:
+            raise TlinkerError(
+                f"{folder}: was trained with the encoder {name}, and {self.options.encoder} has another shape. "
+                "Give --encoder a copy of the first."
+            ) from None
+        if self.encoder.fingerprint != fingerprint:
+            log.warning(
+                "%s: was trained with other weights than %s has now, so its labels may be far worse. "
+                "Give --encoder a true copy of %s.",
+                folder,
+                self.options.encoder,
+                name,
+            )
         with storage.opened(folder / "head") as (self.description, weights):
             self._set_head(weights)
 
-    def _begin_training(self, description: dict[str, Any]) -> None:
+    def _begin_training(self, description: dict[str, Any], dev: Sequence[Passage]) -> None:
         self.description = description
         self.encoder = Encoder(self.options, self._device)
         self.head = self._new_head().to(with_float64(self._device))
-        self._history = hashlib.sha256(repr((self.options, description, torch.initial_seed())).encode())
+        inputs = self.options, self.encoder.fingerprint, description, dev, torch.initial_seed()
+        self._history = hashlib.sha256(repr(inputs).encode())
 
     def _train(
         self,
@@ -117,7 +140,7 @@ class EncodedModel(ABC, Generic[_Options]):
         self._history.update(repr([each.passage for each in examples]).encode())
         checkpoint = self._cache / "checkpoints" / f"{self._history.hexdigest()}.pt" if self._cache else None
         with one_thread() if self.encoder.is_frozen else nullcontext():
-            return fit(
+            score = fit(
                 nn.ModuleDict({"encoder": self.encoder, "head": self.head}),
                 len(examples),
                 lambda numbers: loss_of([examples[number] for number in numbers.tolist()]) / usual_size,
@@ -126,6 +149,9 @@ class EncodedModel(ABC, Generic[_Options]):
                 checkpoint,
                 name,
             )
+        if score is not None:
+            log.info("%s: kept the best of %d epochs, with F1 %.2f on its own dev fold.", name, epochs, 100 * score)
+        return score
 
     def _end_training(self) -> None:
         """Become the model that loading would give, so that saving changes no prediction."""

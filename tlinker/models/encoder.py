@@ -22,6 +22,8 @@ Windows = Sequence[Sequence[int]]
 
 # Not cuDNN's, which compiles itself anew for each length of window.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_ADVICE = "Give a folder that holds a copy with --encoder FOLDER."
+_OR_FAST = " Or use --model fast, which needs no encoder."
 _CPU_BATCH_PIECES = 768
 _GPU_BATCH_PIECES = 16_384
 # Pieces x layers x width whose activations are kept for the backward pass, about 2.5 GB on a CPU.
@@ -30,14 +32,19 @@ _CPU_KEPT_ACTIVATIONS = 1536 * 12 * 768
 _GPU_BYTES_PER_ACTIVATION = 400
 
 
+class WrongEncoderError(Exception):
+    """Stored weights were made for an encoder of another shape."""
+
+
 class Encoder(nn.Module):
     """Made for training if `tuned` is None, else for prediction with those weights."""
 
     def __init__(self, options: EncoderOptions, device: torch.device, tuned: storage.Arrays | None = None) -> None:
         super().__init__()
-        self._name, self._device, self._precision = options.encoder, device, precision_of(device)
+        self._device, self._precision = device, precision_of(device)
         self.is_frozen = options.tuning == "frozen"
-        tokenizer, model = load_pretrained(options.encoder)
+        tokenizer, model = load_pretrained(options.encoder, _ADVICE if tuned is None else _ADVICE + _OR_FAST)
+        self.fingerprint = _fingerprint(model)
         self.width: int = model.config.hidden_size
         self._layers: int = model.config.num_hidden_layers
         self._padding: int = tokenizer.pad_token_id or 0
@@ -80,7 +87,8 @@ class Encoder(nn.Module):
         if cache is None:
             halved: Tensor = self(windows).half()
             return halved
-        path = cache / "encodings" / f"{hashlib.sha256(repr((self._name, windows)).encode()).hexdigest()}.safetensors"
+        key = hashlib.sha256(repr((self.fingerprint, self._precision, windows)).encode()).hexdigest()
+        path = cache / "encodings" / f"{key}.safetensors"
         try:
             return safetensors.torch.load(path.read_bytes())["vectors"].to(self._device)
         except (OSError, safetensors.SafetensorError):
@@ -118,9 +126,15 @@ class Encoder(nn.Module):
     def _take(self, tuned: storage.Arrays) -> None:
         trained = self._trained()
         if {name: tuple(each.shape) for name, each in trained.items()} != {n: a.shape for n, a in tuned.items()}:
-            raise ValueError(f"its weights do not fit the encoder {self._name}")
+            raise WrongEncoderError
         for name, parameter in trained.items():
             parameter.data = torch.from_numpy(tuned[name])
+
+
+def _fingerprint(model: nn.Module) -> str:
+    """A few values of each matrix, at a precision that most copies keep, and whatever the matrices are called."""
+    samples = sorted(each.detach().flatten()[:8].bfloat16().tolist() for each in model.parameters() if each.dim() == 2)
+    return hashlib.sha256(repr(samples).encode()).hexdigest()[:16]
 
 
 def _with_lora(model: Any, rank: int) -> Any:

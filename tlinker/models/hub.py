@@ -13,11 +13,11 @@ from tlinker.errors import TlinkerError
 
 log = logging.getLogger(__name__)
 
-_ADVICE = "Give a folder that holds a copy with --encoder FOLDER, or use --model fast, which needs no encoder."
 
-
-def load_pretrained(name: str, advice: str = _ADVICE) -> tuple[Any, Any]:
+def load_pretrained(name: str, advice: str = "") -> tuple[Any, Any]:
     """The tokenizer and the model. The network is asked only for what is not on this machine yet."""
+    if Path(name).is_absolute() and not Path(name).is_dir():
+        raise TlinkerError(f"{name}: no such folder of an encoder. {advice}")
     try:
         return _load(name, local_files_only=True)
     except Exception as error:

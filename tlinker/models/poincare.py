@@ -74,7 +74,7 @@ class PoincareEmbeddings(EncodedModel[PoincareOptions]):
     def learn(self, passages: Sequence[Passage], seed: int, dev: Sequence[Passage]) -> float:
         """The epoch and the rule are chosen on `dev`, whose F1 is returned."""
         with seeded(seed):
-            self._begin_training({})
+            self._begin_training({}, dev)
             examples, dev_examples = self._prepare_all(passages), self._prepare_all(dev)
             gold = [str(pair.label) for example in dev_examples for pair in example.passage.pairs]
             strangers_of = cache(_strangers)

@@ -1,8 +1,7 @@
 """Combine several annotators' distributions into one whose probabilities can be taken at their word."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,6 @@ _FLOOR = 1e-6
 # On a few links the weights stay near equal shares.
 _PULL_TO_EQUAL = 10.0
 _LEAST_WEIGHT = 0.01
-_CALIBRATION_BINS = 10
 
 
 def pooled(opinions: Opinions, weights: Mapping[str, float]) -> dict[str, float]:
@@ -57,22 +55,6 @@ def fitted_weights(cases: Sequence[tuple[Opinions, str]]) -> dict[str, float]:
 
     best = optimize.minimize(loss, equal, bounds=[(_LEAST_WEIGHT, None)] * len(names)).x
     return dict(zip(names, best.round(3).tolist(), strict=True))
-
-
-class Calibration(NamedTuple):
-    """`error` is the mean gap between confidence and accuracy, over ten bins of equal size."""
-
-    error: float
-    accuracy: float
-    accuracy_of_surest_half: float
-
-
-def calibration(answers: Iterable[tuple[float, bool]]) -> Calibration:
-    """From each answer's confidence, and whether it was right."""
-    ranked = np.array(sorted(answers, key=lambda answer: -answer[0]), dtype=float)
-    gaps = [abs((part[:, 0] - part[:, 1]).sum()) for part in np.array_split(ranked, _CALIBRATION_BINS)]
-    surest = ranked[: math.ceil(len(ranked) / 2)]
-    return Calibration(float(sum(gaps) / len(ranked)), float(ranked[:, 1].mean()), float(surest[:, 1].mean()))
 
 
 def _offered(opinions: Opinions) -> set[str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tlinker.annotators.decoder import Decoder, DecoderSettings
+from tlinker.eval.calibration import Calibration, calibration
 from tlinker.eval.scoring import Metric, Score
-from tlinker.models.pooling import Calibration, Opinions, calibration
+from tlinker.models.pooling import Opinions
 from tlinker.pipeline.workbench import Example
 from tlinker.relations.labels import ANSWERS, LinkKind, meaning
 from tlinker.tml_io.cas import hide_labels

@@ -17,8 +17,8 @@ from tlinker.eval.scoring import Score
 from tlinker.eval.significance import Comparison, Interval, f1_interval, paired_test
 from tlinker.pipeline.cuts import cut_to
 from tlinker.pipeline.experiment_file import JoinedCorpus, Plan, Row, Table, folder_name
+from tlinker.pipeline.kept_runs import Run
 from tlinker.pipeline.recipe import Recipe
-from tlinker.pipeline.runs import Run
 from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of
 from tlinker.progress import progress
 from tlinker.tml_io.cas import labels_of

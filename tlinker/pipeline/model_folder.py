@@ -30,7 +30,21 @@ def load(
     the model's pretrained encoder, which is otherwise downloaded once. That runs on `device`: auto, cpu, cuda or mps.
     """
     runtime = Runtime(device)
-    folder = pretrained.locate(model if isinstance(model, str) else Path(model))
+    folder = _folder_of(model)
+    recipe = stored_recipe(model)
+    recipe = recipe.with_models(*(None if place is None else fspath(place) for place in (stanza, encoder)))
+    annotators = [build(step, runtime) for step in recipe.steps]
+    for annotator in annotators:
+        if isinstance(annotator, Trainable | Decoder):
+            annotator.load(folder / annotator.name)
+    for annotator in annotators:
+        annotator.start()
+    return Pipeline(annotators)
+
+
+def stored_recipe(model: str | PathLike[str]) -> Recipe:
+    """Refused if the weights were trained with another."""
+    folder = _folder_of(model)
     trained_with = _read_record(folder)
     recipe = read_config(folder / "recipe.toml", Recipe)
     for step in recipe.steps:
@@ -40,14 +54,11 @@ def load(
                 f"{folder / 'recipe.toml'}: {step.type} was trained with other {', '.join(changed)}. "
                 "Undo the change, or train anew with this recipe."
             )
-    recipe = recipe.with_models(*(None if place is None else fspath(place) for place in (stanza, encoder)))
-    annotators = [build(step, runtime) for step in recipe.steps]
-    for annotator in annotators:
-        if isinstance(annotator, Trainable | Decoder):
-            annotator.load(folder / annotator.name)
-    for annotator in annotators:
-        annotator.start()
-    return Pipeline(annotators)
+    return recipe
+
+
+def _folder_of(model: str | PathLike[str]) -> Path:
+    return pretrained.locate(model if isinstance(model, str) else Path(model))
 
 
 def save(folder: Path, recipe: Recipe, pipeline: Pipeline, record: Mapping[str, object]) -> None:

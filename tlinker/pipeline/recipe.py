@@ -90,6 +90,9 @@ class Recipe(BaseModel):
     def with_models(self, stanza: str | None, encoder: str | None) -> "Recipe":
         """With other Stanza models or another copy of the encoder, where those are given."""
 
+        if encoder is not None and not any(isinstance(step, EncodedSettings) for step in self.steps):
+            raise TlinkerError(f"this model has no encoder for {encoder} to replace. Leave out --encoder.")
+
         def changed(step: Settings) -> Settings:
             if stanza is not None and isinstance(step, StanzaSettings):
                 return StanzaSettings(models=stanza)

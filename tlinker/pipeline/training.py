@@ -44,6 +44,8 @@ def train(corpora: Corpora, recipe: Recipe, out: Path, runtime: Runtime) -> DevR
         # Missing from a plain install, which is better found out before the corpus is parsed.
         import_module("liblinear")
     _check_extra_corpora(corpora, recipe)
+    if runtime.cache and runtime.cache.resolve().is_relative_to(out.resolve()):
+        raise TlinkerError(f"{runtime.cache}: lies inside the model's folder. Give --cache a folder outside it.")
     own_cache = out.resolve().with_name(f".{out.resolve().name}.checkpoints")
     with atomic.new_folder(out) as draft:
         documents = read_gold(corpora.gold)

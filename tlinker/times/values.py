@@ -1,7 +1,7 @@
 """TIMEX3 values as half-open spans of calendar time."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -50,6 +50,7 @@ def _clock(day: str, hour: str, minute: str | None, second: str | None) -> Span:
 
 
 _DAY = r"(\d{4}-\d\d-\d\d)"
+_ZONE = r"Z|[+-]\d\d:?\d\d"
 _FORMS: tuple[tuple[str, Callable[..., Span]], ...] = (
     (r"(\d{2,4})X{0,2}", _years),
     (r"(\d{4})-(\d\d)", lambda year, month: _months(int(year), int(month), 1)),
@@ -59,7 +60,7 @@ _FORMS: tuple[tuple[str, Callable[..., Span]], ...] = (
     (r"(\d{4})-W(\d\d?)(?:-(WE|[1-7]))?", _week),
     (_DAY, lambda day: _lasting(datetime.fromisoformat(day), days=1)),
     (_DAY + r"T(MO|MI|AF|EV|NI|DT)", _day_part),
-    (_DAY + r"T([01]\d|2[0-4])(?::([0-5]\d)(?::([0-5]\d))?)?(?:Z|[+-]\d\d:?\d\d)?", _clock),
+    (_DAY + r"T([01]\d|2[0-4])(?::([0-5]\d)(?::([0-5]\d))?)?" + f"(?:{_ZONE})?", _clock),
 )
 
 
@@ -82,7 +83,12 @@ def compare(first: str, second: str) -> str | None:
     share an end, as TimeBank has them.
     """
     one, other = span_of(first), span_of(second)
-    return compare_spans(one, other) if one and other else None
+    return compare_spans(one, other) if one and other and len(zones_of([first, second])) < 2 else None
+
+
+def zones_of(values: Iterable[str]) -> set[str]:
+    """The time zones that the values name. Spans are local, so those of different zones cannot be compared."""
+    return {match[1] for value in values if (match := re.search(f"T.*?({_ZONE})$", value))}
 
 
 def compare_spans(one: Span, other: Span) -> str | None:
