@@ -37,5 +37,5 @@ endif
 	@touch $@
 
 .venv/installed-dev: .venv/installed
-	@$(INSTALL) --editable '.[train,dev]'
+	@$(INSTALL) --editable '.[dask,train,dev]'
 	@touch $@

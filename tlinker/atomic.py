@@ -1,33 +1,61 @@
 """Files and folders that appear whole or not at all."""
 
+import errno
+import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tlinker.errors import DocumentError, TlinkerError
+from tlinker.errors import DocumentError, StorageError, TlinkerError
+
+_HOPELESS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 def _draft_beside(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".tlinker-{uuid.uuid4().hex}.partial")
+    return path.with_name(f"{_draft_stem(path)}.{uuid.uuid4().hex[:12]}.partial")
 
 
-def write_file(path: Path, content: bytes) -> None:
+def _draft_stem(path: Path) -> str:
+    return f".tlinker-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]}"
+
+
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     try:
         draft = _draft_beside(path)
         try:
             with draft.open("xb") as stream:
-                stream.write(content)
+                stream.writelines([content] if isinstance(content, bytes) else content)
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise DocumentError(f"{path}: cannot be written ({error.strerror}). Choose another place for it.") from error
+        failure = StorageError if error.errno in _HOPELESS else DocumentError
+        raise failure(f"{path}: cannot be written ({error.strerror}). Choose another place for it.") from error
+
+
+def remove_drafts(paths: Iterable[Path]) -> None:
+    """Those that a killed process left beside these files."""
+    drafts: dict[Path, list[Path]] = {}
+    for path in paths:
+        with suppress(OSError):
+            if path.parent not in drafts:
+                drafts[path.parent] = list(path.parent.glob(".tlinker-*.partial"))
+            for draft in drafts[path.parent]:
+                if draft.name.startswith(_draft_stem(path)):
+                    draft.unlink()
+
+
+def require_writable(folder: Path) -> None:
+    """Whether files can be made in it, once it exists."""
+    existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)):
+        raise TlinkerError(f"{folder}: no file can be made here. Choose another place, or change its permissions.")
 
 
 def require_new_file(path: Path) -> None:

@@ -7,3 +7,7 @@ class TlinkerError(Exception):
 
 class DocumentError(TlinkerError):
     """One document cannot be read or written; the others in its folder still can."""
+
+
+class StorageError(DocumentError):
+    """A file cannot be written, and nor could the next: the disk is full or read-only."""

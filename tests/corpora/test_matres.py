@@ -92,3 +92,8 @@ def test_the_benchmarks_have_their_published_sizes(data, rows, folder, counts, u
     found = Counter(link.label for document in joined.documents for link in document.links)
     assert [found[label] for label in ("BEFORE", "AFTER", "SIMULTANEOUS", "VAGUE")] == counts
     assert len(joined.unresolved) == unresolved
+
+
+def test_timebank_dense_s_rows_name_events_and_times(convert, tmp_path):
+    assert "rows.txt:3: story has no e7" in convert("story\te2\tt0\tii\nstory\te1\te3\tv\nstory\te1\te7\tb")[2]
+    assert (tmp_path / "gold/story.tml").read_text() == timeml(TEXT, "ei2 IS_INCLUDED t0, ei1 VAGUE ei3")

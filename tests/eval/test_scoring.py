@@ -39,7 +39,7 @@ def test_accuracy_and_confusion_read_links_in_one_direction():
         (timeml("So i" + TEXT[1:], "ei1 BEFORE ei2"), "its text differs from gold at character 0"),
         (timeml(TEXT, "ei1 VAGUE ei2"), "1 of 1 links have the label VAGUE"),
         (timeml(TEXT, "ei1 BEFORE ei7"), "names ei7"),
-        (timeml(TEXT), "has no <TLINK>"),
+        (timeml(TEXT), "has no links"),
     ],
 )
 def test_what_would_lower_a_score_unfairly_is_said(system, said, tmp_path):

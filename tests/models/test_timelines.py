@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from timelines import fits_a_timeline
 
 from tlinker.models.timelines.cycles import contradictions
-from tlinker.models.timelines.search import CHOICES, Limits, OpenLink, best_labelling
-from tlinker.relations.labels import LABELS, Triple
+from tlinker.models.timelines.search import Limits, OpenLink, best_labelling, choices_of
+from tlinker.relations.labels import LABELS, TIMEML, Triple
 
+CHOICES = choices_of(TIMEML)
 links = st.lists(st.builds(Triple, st.integers(0, 4), st.sampled_from([*LABELS, "VAGUE"]), st.integers(0, 4)))
 
 

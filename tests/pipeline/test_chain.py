@@ -142,7 +142,7 @@ def test_the_case_of_attribute_values_does_not_matter(fast):
     [
         (' tense="[A-Z]*"', "lacks the tense"),
         (' value="[^"]*"', "a document time with a date as its value and the value"),
-        ("<TLINK.*", "has no <TLINK>"),
+        ("<TLINK.*", "has no links"),
     ],
 )
 def test_what_the_models_would_miss_is_said(fast, removed, warning):

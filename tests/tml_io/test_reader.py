@@ -6,7 +6,7 @@ from samples import document, timeml
 from tlinker import TlinkerError, Type, select
 from tlinker.tml_io.cas import to_cas
 from tlinker.tml_io.folders import find_documents, output_name
-from tlinker.tml_io.reader import parse, parse_string
+from tlinker.tml_io.reader import parse, parse_string, read
 
 STORY = timeml("It [rained] and then [hailed].", "ei1 BEFORE ei2")
 
@@ -19,10 +19,10 @@ def refusal(content):
 
 def test_offsets_count_code_points_of_the_text_alone():
     marked = timeml("😀 R&amp;D <!-- note -->@ [began] {today|2020-05-06}")
-    read = parse_string(marked.replace("@", "<![CDATA[<b>]]>"))
-    assert read.text == "😀 R&D <b> began today"
-    assert [read.text[m.begin : m.end] for m in (read.events["e1"], read.times["t1"])] == ["began", "today"]
-    assert read.document_time.attributes["value"] == "2020-05-06"
+    found = parse_string(marked.replace("@", "<![CDATA[<b>]]>"))
+    assert found.text == "😀 R&D <b> began today"
+    assert [found.text[m.begin : m.end] for m in (found.events["e1"], found.times["t1"])] == ["began", "today"]
+    assert found.document_time.attributes["value"] == "2020-05-06"
 
 
 def test_instances_resolve_through_makeinstance_not_by_number():
@@ -41,32 +41,54 @@ def test_the_cas_holds_signals_but_no_label():
 
 
 def test_a_link_to_an_unknown_id_is_named_and_stays_out_of_the_cas():
-    read = document("It [rained].", "ei1 BEFORE ei9, ei1 BEFORE t0")
-    assert read.warnings == ["<string>:5: <TLINK> names ei9, which no <MAKEINSTANCE> or <TIMEX3> defines."]
-    assert [link.position for link in select(to_cas(read), Type.LINK)] == [1]
+    found = document("It [rained].", "ei1 BEFORE ei9, ei1 BEFORE t0")
+    assert found.warnings == ["<string>:5: a link names ei9, which is not defined."]
+    assert [link.position for link in select(to_cas(found), Type.LINK)] == [1]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         ("", "story.tml: the file is empty"),
-        ("a\tb\tc", "story.tml:1: not well-formed XML"),
+        ("a\tb\tc", "story.tml:1: not XML"),
         (STORY.replace("</EVENT>", "", 1), "story.tml:3: not well-formed XML"),
         (STORY.replace("It", "R&D"), "story.tml:3: not well-formed XML"),
         ("<html/>", "story.tml:1: the root element is <html>"),
-        ("<TimeML/>", "story.tml:1: found 0 <TEXT>"),
-        (STORY.replace('eid="e2"', 'eid="e1"'), "story.tml:3: the id e1 is used twice"),
-        (STORY.replace('eiid="ei2"', 'eiid="ei1"'), "story.tml:5: the id ei1 is used twice"),
-        (STORY.replace("MAKEINSTANCE", "OTHER"), "story.tml:6: links name event instances, but there is no"),
-        (STORY.replace(' eid="e2"', ""), "story.tml:3: <EVENT> has no eid"),
-        (STORY.replace("eventInstanceID", "from"), "story.tml:6: <TLINK> has neither"),
+        ("<TimeML>" + "<s>" * 300, "story.tml:1: elements nest over 256 deep"),
+        (f"<TimeML>{'x' * 2_000_001}</TimeML>", "story.tml: has over 2,000,000 characters of text"),
+        (f"<TimeML>{'<TLINK/>' * 200_001}</TimeML>", "story.tml: has over 200,000 links"),
+        (f"<TimeML>{'<EVENT/>' * 100_001}</TimeML>", "story.tml: has over 100,000 entities"),
         (STORY.replace("It", "Café").encode("latin-1"), "story.tml:3: the bytes here are not utf-8"),
         ('<?xml version="1.0" encoding="martian"?>' + STORY, "story.tml:1: unknown encoding"),
         ('<!DOCTYPE TimeML SYSTEM "x.dtd">' + STORY.replace("It", "&nbsp;"), "story.tml:3: Entity 'nbsp' not defined"),
     ],
+    ids=lambda value: repr(value[:40]),
 )
 def test_bad_input_is_refused_with_line_and_cause(content, message):
     assert refusal(content).startswith(message)
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.tml").open("wb") as stream:
+        stream.truncate(2**33)
+    with pytest.raises(TlinkerError, match=r"huge.tml: has over 67,108,864 bytes"):
+        read(tmp_path / "huge.tml")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ('eid="e2"', 'eid="e1"', "3: the id e1 is used twice"),
+        ('eiid="ei2"', 'eiid="ei1"', "5: the id ei1 is used twice"),
+        ("MAKEINSTANCE", "OTHER", "6: a link names ei1, which is not defined"),
+        (' eid="e2"', "", "3: <EVENT> has no eid"),
+        ("eventInstanceID", "start", "6: a link lacks one of its ends"),
+    ],
+)
+def test_a_link_whose_end_is_in_doubt_is_not_guessed_at(old, new, warning):
+    found = parse_string(STORY.replace(old, new))
+    assert found.warnings[0].startswith(f"<string>:{warning}")
+    assert (len(found.links), found.triples()) == (1, [])
 
 
 def test_entities_are_never_expanded(tmp_path):

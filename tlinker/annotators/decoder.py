@@ -15,9 +15,9 @@ from tlinker.annotators.facts import facts_of
 from tlinker.errors import TlinkerError
 from tlinker.models.pooling import Distribution, Opinions, fitted_weights, mean, pooled
 from tlinker.relations.closure import Closure
-from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind, Triple, inverse, meaning
+from tlinker.relations.labels import TIMEML, UNLABELLED, LabelSet, LinkKind, Triple
 from tlinker.typesystem.cas import Annotation, Type, add, select
-from tlinker.typesystem.links import distributions_by_link, is_canonical, kind_of
+from tlinker.typesystem.links import distributions_by_link, is_canonical, kind_of, label_set_of
 
 _WEIGHTS = TypeAdapter(dict[LinkKind, dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]])
 # A label that no annotator offers is the last resort but one, and no label at all is the last.
@@ -39,13 +39,14 @@ class Decoder(BuiltIn):
     settings: DecoderSettings
     requires = (Type.LINK, Type.DISTRIBUTION)
     weights: Mapping[LinkKind, Mapping[str, float]] = {}
+    labels: LabelSet = TIMEML
 
     def fit_weights(self, cases: Iterable[tuple[LinkKind, Opinions, str]]) -> None:
         """From links with their gold labels, in documents that none of the annotators was trained on."""
         by_kind: dict[LinkKind, list[tuple[Opinions, str]]] = defaultdict(list)
         for kind, opinions, gold in cases:
             by_kind[kind].append((opinions, gold))
-        self.weights = {kind: fitted_weights(by_kind[kind]) for kind in sorted(by_kind)}
+        self.weights = {kind: fitted_weights(by_kind[kind], self.labels) for kind in sorted(by_kind)}
 
     def save(self, folder: Path) -> None:
         folder.mkdir()
@@ -67,38 +68,40 @@ class Decoder(BuiltIn):
 
     def label(self, cas: Cas, opinions: Mapping[int, Opinions]) -> None:
         """`opinions` go by each link's `xmiID`. A link with none gets no label."""
+        labels = label_set_of(cas)
         twins: dict[tuple[int, int], list[tuple[Annotation, Distribution]]] = defaultdict(list)
         for link in select(cas, Type.LINK):
             if link.keptType or not opinions.get(link.xmiID):
                 link.relationType = link.keptType
                 continue
             belief = pooled(opinions[link.xmiID], self.weights.get(kind_of(link), {}))
-            if link.source is link.target and likeliest(belief) != UNLABELLED:
-                link.relationType, link.confidence = "IDENTITY", 1.0
-            elif link.source is not link.target:
-                twins[_ends(link)].append((link, {_turned(label, link): p for label, p in belief.items()}))
+            if link.source is not link.target:
+                twins[_ends(link)].append((link, {_turned(label, link, labels): p for label, p in belief.items()}))
+            elif likeliest(belief, labels) != UNLABELLED and (label := _of_self_link(labels)):
+                link.relationType, link.confidence = label, 1.0
         beliefs = {ends: mean([belief for _, belief in twins[ends]]) for ends in sorted(twins)}
-        labels, given = list(map(likeliest, beliefs.values())), Closure()
+        chosen, given = [likeliest(belief, labels) for belief in beliefs.values()], Closure(labels)
         if self.settings.consistent:
             facts = facts_of(cas, self.settings.time_values)
-            labels = self._consistent(cas, beliefs, [*facts.kept, *facts.dated])
+            chosen = self._consistent(cas, beliefs, [*facts.kept, *facts.dated])
             for fact in facts.kept:
                 given.add(fact)
-        for (ends, belief), label in zip(beliefs.items(), labels, strict=True):
+        for (ends, belief), label in zip(beliefs.items(), chosen, strict=True):
+            is_sure = given.entails(Triple(ends[0], label, ends[1]))
             for link, _ in twins[ends] if label != UNLABELLED else ():
-                link.relationType = _turned(label, link)
-                is_sure = given.entails(Triple(ends[0], label, ends[1]))
-                link.confidence = 1.0 if is_sure else min(1.0, _by_meaning(belief)[meaning(label)])
+                link.relationType = _turned(label, link, labels)
+                link.confidence = 1.0 if is_sure else min(1.0, _by_meaning(belief, labels)[labels.meaning(label)])
 
     def _consistent(self, cas: Cas, beliefs: Mapping[tuple[int, int], Distribution], facts: list[Triple]) -> list[str]:
-        from tlinker.models.timelines.search import CHOICES, Limits, OpenLink, best_labelling
+        from tlinker.models.timelines.search import Limits, OpenLink, best_labelling, choices_of
 
-        options = [_options(belief, CHOICES) for belief in beliefs.values()]
+        labels = label_set_of(cas)
+        options = [_options(belief, choices_of(labels), labels) for belief in beliefs.values()]
         links = [
             OpenLink(*ends, [math.log(chance) for _, chance in own.values()])
             for ends, own in zip(beliefs, options, strict=True)
         ]
-        choices, unproven = best_labelling(links, facts, Limits(self.settings.rounds, self.settings.nodes))
+        choices, unproven = best_labelling(links, facts, Limits(self.settings.rounds, self.settings.nodes), labels)
         picks = [own[choice] for own, choice in zip(options, choices, strict=True)]
         if unproven:
             message = (
@@ -107,31 +110,31 @@ class Decoder(BuiltIn):
             )
             add(cas, Type.REMARK, message=message)
         if stuck := sum(chance == _NO_LABEL for _, chance in picks):
-            message = f"for {stuck} of its links no TimeML label fits with the others, so they are {UNLABELLED}."
+            message = f"for {stuck} of its links no label fits with the others, so they are {UNLABELLED}."
             add(cas, Type.REMARK, message=message)
         return [label for label, _ in picks]
 
 
-def likeliest(belief: Distribution) -> str:
+def likeliest(belief: Distribution, labels: LabelSet = TIMEML) -> str:
     """Labels that mean the same, such as IDENTITY and SIMULTANEOUS, stand together against the others."""
-    shares = _by_meaning(belief)
-    return max(sorted(belief), key=lambda label: (shares[meaning(label)], belief[label]), default=UNLABELLED)
+    shares = _by_meaning(belief, labels)
+    return max(sorted(belief), key=lambda label: (shares[labels.meaning(label)], belief[label]), default=UNLABELLED)
 
 
-def _by_meaning(belief: Distribution) -> dict[str, float]:
+def _by_meaning(belief: Distribution, labels: LabelSet) -> dict[str, float]:
     shares: dict[str, float] = defaultdict(float)
     for label, probability in belief.items():
-        shares[meaning(label)] += probability
+        shares[labels.meaning(label)] += probability
     return shares
 
 
-def _options(belief: Distribution, choices: Sequence[str]) -> dict[str, tuple[str, float]]:
+def _options(belief: Distribution, choices: Sequence[str], labels: LabelSet) -> dict[str, tuple[str, float]]:
     """For each of the search's choices, the label that would be written and its probability."""
     options = {choice: (choice, _NO_LABEL if choice == UNLABELLED else _UNOFFERED) for choice in choices}
-    shares = _by_meaning(belief)
-    for label in sorted(belief, key=lambda each: (shares[meaning(each)], belief[each])):
-        if (share := shares[meaning(label)]) > _UNOFFERED:
-            options[meaning(label) if label in LABELS else UNLABELLED] = label, share
+    shares = _by_meaning(belief, labels)
+    for label in sorted(belief, key=lambda each: (shares[labels.meaning(each)], belief[each])):
+        if (share := shares[labels.meaning(label)]) > _UNOFFERED:
+            options[labels.meaning(label) if label in labels.conditions else UNLABELLED] = label, share
     return options
 
 
@@ -146,6 +149,11 @@ def _ends(link: Annotation) -> tuple[int, int]:
     return (link.source.xmiID, link.target.xmiID) if _is_forwards(link) else (link.target.xmiID, link.source.xmiID)
 
 
-def _turned(label: str, link: Annotation) -> str:
+def _turned(label: str, link: Annotation, labels: LabelSet) -> str:
     """Between the link's own direction and that of `_ends`, either way."""
-    return label if _is_forwards(link) else inverse(label)
+    return label if _is_forwards(link) else labels.inverse(label)
+
+
+def _of_self_link(labels: LabelSet) -> str | None:
+    fitting = [label for label in labels.conditions if labels.fits_itself(label)]
+    return max(fitting, key=lambda label: (label == "IDENTITY", len(labels.endpoint_orders(label))), default=None)

@@ -13,7 +13,7 @@ from tlinker.annotators.places import HubPlace
 from tlinker.errors import TlinkerError
 from tlinker.models.options import DEFAULT_ENCODER
 from tlinker.models.passages import PairInput, Passage
-from tlinker.typesystem.cas import Annotation, Type, select
+from tlinker.typesystem.cas import Annotation, Type, is_a, select
 
 if TYPE_CHECKING:
     from tlinker.models.encoded import EncodedModel
@@ -63,7 +63,7 @@ def passage_of(cas: Cas, pairs: Sequence[Pair], details: Sequence[dict[str, Any]
     numbers = {anchor.xmiID: number for number, anchor in enumerate(anchors)}
     return Passage(
         cas.sofa_string,
-        [(anchor.begin, anchor.end) for anchor in anchors],
+        [(0, 0) if is_a(anchor, Type.DOCUMENT_TIME) else (anchor.begin, anchor.end) for anchor in anchors],
         [(sentence.begin, sentence.end) for sentence in select(cas, Type.SENTENCE)],
         [
             PairInput(numbers[pair.source.annotation.xmiID], numbers[pair.target.annotation.xmiID], **fields)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from cassis import Cas
 
 from tlinker.relations.closure import Closure, Verdict
-from tlinker.relations.labels import LABELS, Triple
+from tlinker.relations.labels import TIMEML, LabelSet, Triple
 from tlinker.times.values import Span, compare_spans, span_of, zones_of
 from tlinker.typesystem.cas import Annotation, Type, add, is_a, select
+from tlinker.typesystem.links import label_set_of
 
 
 class Facts(NamedTuple):
@@ -20,15 +21,16 @@ class Facts(NamedTuple):
 
 def facts_of(cas: Cas, time_values: bool) -> Facts:
     """A kept label outranks a time value, and an earlier one a later one. What is outranked is remarked on."""
-    closure = Closure()
+    labels = label_set_of(cas)
+    closure = Closure(labels)
     kept: list[Annotation] = []
     for link in select(cas, Type.LINK):
-        if link.keptType in LABELS:
+        if link.keptType in labels.conditions:
             if closure.add(_triple(link)) is Verdict.REJECTED:
-                add(cas, Type.REMARK, message=_contradiction([link, *kept]))
+                add(cas, Type.REMARK, message=_contradiction([link, *kept], labels))
             else:
                 kept.append(link)
-    verdicts = {fact: closure.add(fact) for fact in (_calendar(cas) if time_values else ())}
+    verdicts = {fact: closure.add(fact) for fact in (_calendar(cas) if time_values and labels is TIMEML else ())}
     if overruled := [fact for fact, verdict in verdicts.items() if verdict is Verdict.REJECTED]:
         times = {time.xmiID: f"{time.id} ({time.value})" for time in select(cas, Type.TIME)}
         source, label, target = overruled[0]
@@ -43,10 +45,12 @@ def _triple(link: Annotation) -> Triple:
     return Triple(link.source.xmiID, link.keptType, link.target.xmiID)
 
 
-def _contradiction(links: Sequence[Annotation]) -> str:
+def _contradiction(links: Sequence[Annotation], labels: LabelSet) -> str:
     from tlinker.models.timelines.cycles import contradictions
 
-    numbers = min((sorted({step.link for step in cycle}) for cycle in contradictions([*map(_triple, links)])), key=len)
+    numbers = min(
+        (sorted({step.link for step in cycle}) for cycle in contradictions([*map(_triple, links)], labels)), key=len
+    )
     cycle = sorted((links[number] for number in numbers), key=lambda link: link.position)
     return (
         f"no timeline fits these labels: {'; '.join(map(_described, cycle))}. They stay as they are, and "

@@ -16,7 +16,7 @@ from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.models.options import ClassifierOptions
 from tlinker.models.passages import Passage
 from tlinker.typesystem.cas import Type, is_a
-from tlinker.typesystem.links import add_distribution
+from tlinker.typesystem.links import add_distribution, label_set_of
 
 if TYPE_CHECKING:
     from tlinker.models.classifier import EncodedClassifier
@@ -43,7 +43,7 @@ class HyperbolicAnnotator(EncodedAnnotator):
         passages, dev = self._passages(data, self.settings.hold_out)
         first_stage = list(map(self._training_passage, data.first_stage if self.settings.first_stage_epochs else ()))
         self._model = self._new_model()
-        self._model.learn(passages, seed, dev, first_stage)
+        self._model.learn(passages, seed, dev, first_stage, label_set_of(data.documents[0]))
 
     def process(self, documents: Sequence[Cas]) -> None:
         for cas in documents:

@@ -20,7 +20,7 @@ from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.errors import TlinkerError
 from tlinker.models.linear import LinearClassifier, Row
 from tlinker.models.options import Share
-from tlinker.relations.labels import ANSWERS, LABELS, UNLABELLED, LinkKind
+from tlinker.relations.labels import LABELS, UNLABELLED, LinkKind
 from tlinker.typesystem.cas import Type
 from tlinker.typesystem.links import add_distribution
 
@@ -74,7 +74,7 @@ class LiblinearAnnotator(Trainable):
                     if pair.link.relationType and is_selected(pair, pair.link.relationType, self.settings.links):
                         rows[pair.kind].append(extract(self._extractors, pair))
                         label = pair.turn(pair.link.relationType)
-                        labels[pair.kind].append(label if label in (self.settings.labels or ANSWERS) else UNLABELLED)
+                        labels[pair.kind].append(label if label in (self.settings.labels or [label]) else UNLABELLED)
         every_label = [label for of_kind in labels.values() for label in of_kind]
         if not every_label:
             raise TlinkerError(

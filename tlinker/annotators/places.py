@@ -11,6 +11,10 @@ from tlinker import pretrained
 def _anchored(place: str, info: ValidationInfo) -> str:
     if pretrained.is_bundled(place) or place.startswith(pretrained.OFFICIAL_STANZA):
         return place
+    return anchored_path(place, info)
+
+
+def anchored_path(place: str, info: ValidationInfo) -> str:
     return str(((info.context or {}).get("folder", Path()) / Path(place).expanduser()).resolve())
 
 

@@ -11,9 +11,9 @@ from tlinker.annotators.features.pairs import Pair, pairs_of
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.models.options import PoincareOptions
 from tlinker.models.passages import Passage
-from tlinker.relations.labels import LinkKind, start_order
+from tlinker.relations.labels import LinkKind
 from tlinker.typesystem.cas import Type, add, array, is_a
-from tlinker.typesystem.links import add_distribution
+from tlinker.typesystem.links import add_distribution, label_set_of
 
 if TYPE_CHECKING:
     from tlinker.models.poincare import PoincareEmbeddings
@@ -54,7 +54,9 @@ class PoincareAnnotator(EncodedAnnotator):
 
     def _training_passage(self, cas: Cas) -> Passage:
         pairs = [pair for pair in _pairs(cas) if pair.link.relationType]
-        return passage_of(cas, pairs, [{"label": start_order(pair.turn(pair.link.relationType))} for pair in pairs])
+        return passage_of(
+            cas, pairs, [{"label": label_set_of(cas).start_order(pair.turn(pair.link.relationType))} for pair in pairs]
+        )
 
 
 def _pairs(cas: Cas) -> list[Pair]:

@@ -1,21 +1,25 @@
 """tlinker annotate"""
 
-import logging
 from argparse import Namespace
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
-from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_metric_option, add_model_options, counted
+from tlinker.cli import corpus_runs
+from tlinker.cli.common import (
+    SOME_FAILED,
+    Commands,
+    add_command,
+    add_metric_option,
+    add_model_options,
+    positive_integer,
+)
 from tlinker.pretrained import DEFAULT_MODEL
-
-log = logging.getLogger(__name__)
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "annotate", "label the temporal links of TimeML files", run)
-    parser.add_argument("source", metavar="IN", type=Path, help="a TimeML file, or a folder to search for them")
-    parser.add_argument(
-        "out", metavar="OUT", type=Path, help="a folder that will mirror IN, or a .tml name for one file"
-    )
+    parser = add_command(commands, "annotate", "label the temporal links of documents", run)
+    corpus_runs.add_places(parser)
     parser.add_argument(
         "--model", default=DEFAULT_MODEL, help="a bundled model or a model folder (default: %(default)s)"
     )
@@ -25,43 +29,47 @@ def register(commands: Commands) -> None:
     parser.add_argument("--gold", metavar="DIR", type=Path, help="also score the output against these gold files")
     add_metric_option(parser, default=None)
     add_model_options(parser)
+    scale = parser.add_argument_group("large runs")
+    scale.add_argument("--resume", action="store_true", help="skip files that are done, from the same input and model")
+    where = scale.add_mutually_exclusive_group()
+    where.add_argument(
+        "--workers", metavar="N", type=positive_integer, default=1, help="processes that share this machine's cores"
+    )
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, which must see the files")
 
 
 def run(options: Namespace) -> int:
+    from tlinker.pipeline import runner, workers
+    from tlinker.pipeline.journal import Journal
+    from tlinker.pipeline.model_folder import annotating
+
+    jobs = runner.plan(options.source, options.out, options.to, protected=[options.gold] if options.gold else [])
+    task = annotating(options.model, options.stanza, options.encoder, options.device, options.keep_labels)
+    performers: workers.Workers = workers.in_this_process
+    if options.scheduler:
+        performers = partial(workers.on_cluster, options.scheduler)
+    elif min(options.workers, len(jobs)) > 1:
+        performers = partial(workers.in_processes, min(options.workers, len(jobs)))
+    summary = runner.run(task, jobs, performers, Journal(options.out, task, options.resume))
+    written = corpus_runs.destination(options, jobs)
+    status = corpus_runs.report(summary, "Labelled", written)
+    if options.gold and (summary.done or summary.skipped) and not _scored(options, written, summary.failed):
+        return SOME_FAILED
+    return status
+
+
+def _scored(options: Namespace, written: Path, failed: Collection[Path]) -> bool:
     from tlinker.cli import reports
     from tlinker.eval.files import score_files
-    from tlinker.pipeline import runner
-    from tlinker.pipeline.model_folder import load, stored_recipe
+    from tlinker.pipeline.model_folder import stored_recipe
     from tlinker.tml_io.folders import output_name
 
-    jobs = runner.plan(options.source, options.out, protected=[options.gold] if options.gold else [])
-    pipeline = load(options.model, stanza=options.stanza, encoder=options.encoder, device=options.device)
-    summary = runner.run(pipeline, jobs, options.keep_labels)
-    written = options.out if options.source.is_dir() else jobs[options.source]
-    report = [f"Labelled {counted(summary.links, 'link')} in {counted(summary.documents, 'file')} -> {written}"]
-    if summary.kept:
-        report.append(f"{counted(summary.kept, 'label')} kept")
-    if summary.unlabelled:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in summary.unlabelled.most_common())
-        report.append(f"NONE for the links that this model does not label ({kinds})")
-    if summary.replaced:
-        report.append(f"{counted(summary.replaced, 'older file')} replaced")
-    if summary.failed:
-        report.append(f"{counted(len(summary.failed), 'file')} failed")
-    log.info("%s", "; ".join(report))
-    if options.gold and summary.documents:
-        gold = options.gold
-        if gold.is_dir() and not options.source.is_dir():
-            gold /= output_name(Path(options.source.name))
-        score = score_files(
-            gold,
-            written,
-            failed={jobs[path] for path in summary.failed},
-            metric=options.metric or stored_recipe(options.model).metric,
-        )
-        reports.log_problems(score)
-        if score.documents:
-            print(reports.as_text(score))
-        if score.errors:
-            return SOME_FAILED
-    return SOME_FAILED if summary.failed else DONE
+    gold, recipe = options.gold, stored_recipe(options.model)
+    if gold.is_dir() and not options.source.is_dir():
+        gold /= output_name(Path(options.source.name))
+    metric = options.metric or recipe.metric
+    score = score_files(gold, written, failed=set(failed), metric=metric, labels=recipe.label_set)
+    reports.log_problems(score)
+    if score.documents:
+        print(reports.as_text(score))
+    return not score.errors

@@ -43,9 +43,19 @@ def add_device_option(parser: argparse.ArgumentParser) -> None:
 def add_metric_option(parser: argparse.ArgumentParser, default: str | None) -> None:
     parser.add_argument(
         "--metric",
-        choices=("awareness", "matres"),
+        choices=("awareness", "matres", "micro"),
         default=default,
-        help=f"temporal awareness, or F1 by pair with VAGUE as no relation (default: {default or 'as in the recipe'})",
+        help="temporal awareness, or F1 by pair: without VAGUE as in MATRES, or over all labels "
+        f"(default: {default or 'as in the recipe'})",
+    )
+
+
+def add_labels_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels",
+        metavar="SET",
+        default="timeml",
+        help="timeml, tempeval-1, timebank-dense, or a TOML file that defines the labels (default: %(default)s)",
     )
 
 

@@ -16,7 +16,9 @@ def register(commands: Commands) -> None:
     parser = add_command(
         commands, "experiment", "run an experiment, and print its tables beside published figures", run
     )
-    parser.add_argument("experiment", metavar="thesis|hyperbolic|FILE.toml", help="a bundled experiment or your own")
+    parser.add_argument(
+        "experiment", metavar="thesis|hyperbolic|timebank-dense|FILE.toml", help="a bundled experiment or your own"
+    )
     parser.add_argument(
         "--data", metavar="DIR", type=Path, help="where its corpora lie (default: beside FILE.toml, else here)"
     )

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 
 from tlinker.cli import (
     annotate,
+    check,
+    convert,
     experiment,
     matres,
     mine,
@@ -38,8 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         log.error("%s", error)
         return WRONG_CALL
     except ModuleNotFoundError as error:
+        extra = "dask" if error.name in ("dask", "distributed") else "train"
         log.error(
-            'this needs %s, which is not installed. In a clone of tlinker, run: pip install ".[train]"', error.name
+            'this needs %s, which is not installed. In a clone of tlinker, run: pip install ".[%s]"', error.name, extra
         )
         return WRONG_CALL
     except BrokenPipeError:
@@ -65,6 +68,19 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"tlinker {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (annotate, score, order, train, experiment, matres, mine, scripts, train_commonsense, train_stanza):
+    for command in (
+        annotate,
+        score,
+        check,
+        convert,
+        order,
+        train,
+        experiment,
+        matres,
+        mine,
+        scripts,
+        train_commonsense,
+        train_stanza,
+    ):
         command.register(commands)
     return parser

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "matres", "make gold TimeML from the verb pairs of MATRES or TCR", run)
+    parser = add_command(commands, "matres", "make gold TimeML from the pairs of MATRES, TCR or TimeBank-Dense", run)
     parser.add_argument(
         "rows", metavar="ROWS", type=Path, nargs="+", help="files such as timebank.txt or tcr-temprel.xml"
     )

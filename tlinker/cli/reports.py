@@ -29,12 +29,12 @@ def as_text(score: Score, other: Score | None = None, confusion: bool = False) -
     interval = f"  (95% interval {percent(low)} to {percent(high)})" if len(score.documents) > 1 else ""
     links = "" if score.links == "all" else f", {score.links} links only"
     documents = counted(len(score.documents), "document")
-    by_pair = score.metric == "matres"
-    title = (
-        f"The MATRES metric on {documents}, VAGUE as no relation"
-        if by_pair
-        else f"Temporal awareness on {documents}, {score.closure} closure"
-    )
+    by_pair = score.metric != "awareness"
+    title = {
+        "awareness": f"Temporal awareness on {documents}, {score.closure} closure",
+        "matres": f"The MATRES metric on {documents}, VAGUE as no relation",
+        "micro": f"Micro F1 on {documents}, over all labels",
+    }[score.metric]
     parts = [
         f"{title}{links}\n"
         f"  F1         {percent(total.f1):>6}{interval}\n"

@@ -5,15 +5,16 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_metric_option
+from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_labels_option, add_metric_option
 from tlinker.errors import TlinkerError
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "score", "score TimeML against gold by temporal awareness", run)
+    parser = add_command(commands, "score", "score labelled documents against gold", run)
     parser.add_argument("gold", metavar="GOLD", type=Path, help="a gold file or folder")
     parser.add_argument("system", metavar="SYSTEM", type=Path, help="the system's files, under the same names")
     add_metric_option(parser, default="awareness")
+    add_labels_option(parser)
     parser.add_argument(
         "--closure",
         choices=("official", "exact"),
@@ -36,11 +37,13 @@ def register(commands: Commands) -> None:
 def run(options: Namespace) -> int:
     from tlinker.cli import reports
     from tlinker.eval.files import score_files
+    from tlinker.relations.label_sets import read_label_set
 
     if options.toolkit and options.against:
         raise TlinkerError("--toolkit has no place for a second system. Leave out --toolkit or --against.")
-    if options.metric == "matres" and (options.toolkit or options.closure != "official"):
-        raise TlinkerError("--toolkit and --closure belong to temporal awareness. Leave them out with --metric matres.")
+    if options.metric != "awareness" and (options.toolkit or options.closure != "official"):
+        raise TlinkerError("--toolkit and --closure belong to temporal awareness. Leave them out with this --metric.")
+    labels = read_label_set(options.labels)
     systems = [options.system, *([options.against] if options.against else [])]
     cut = None
     if options.links != "all":
@@ -48,7 +51,15 @@ def run(options: Namespace) -> int:
 
         cut = cut_to(options.links)
     scores = [
-        score_files(options.gold, system, options.closure, cut=cut, workers=os.cpu_count() or 1, metric=options.metric)
+        score_files(
+            options.gold,
+            system,
+            options.closure,
+            cut=cut,
+            workers=os.cpu_count() or 1,
+            metric=options.metric,
+            labels=labels,
+        )
         for system in systems
     ]
     reports.log_problems(*scores)

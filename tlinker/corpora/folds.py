@@ -18,11 +18,9 @@ def folds_of(documents: Sequence[Document]) -> list[int]:
     """
     table = json.loads(files(__package__).joinpath("tbaq_folds.json").read_text(encoding="utf-8"))
     fixed = {name: fold for fold, names in enumerate(table) for name in names}
-    by_text = {
-        _fingerprint(document): fixed[document.path.stem] for document in documents if document.path.stem in fixed
-    }
+    by_text = {_fingerprint(document): fixed[document.name] for document in documents if document.name in fixed}
     by_text = deal([document for document in documents if _fingerprint(document) not in by_text]) | by_text
-    return [fixed.get(document.path.stem, by_text[_fingerprint(document)]) for document in documents]
+    return [fixed.get(document.name, by_text[_fingerprint(document)]) for document in documents]
 
 
 def deal(documents: Sequence[Document]) -> dict[str, int]:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tlinker.errors import DocumentError, TlinkerError
-from tlinker.relations.labels import ANSWERS, LABELS
+from tlinker.relations.labels import TIMEML, VAGUE, LabelSet
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.folders import find_documents
-from tlinker.tml_io.reader import read
+from tlinker.tml_io.formats import read_each
 
 log = logging.getLogger(__name__)
 
@@ -18,37 +18,38 @@ log = logging.getLogger(__name__)
 def read_all(places: Sequence[Path]) -> list[Document]:
     """All documents, or an error that names every unreadable one: no model is trained on part of a corpus unawares."""
     paths = {path.resolve(): path for place in places for path in find_documents(place).values()}
-    documents, errors = [], []
-    for path in paths.values():
-        try:
-            documents.append(read(path))
-        except DocumentError as error:
-            errors.append(str(error))
+    read = [each for path in paths.values() for each in read_each(path)]
+    documents = [each for each in read if isinstance(each, Document)]
+    errors = [str(each) for each in read if isinstance(each, DocumentError)]
     if errors:
         raise TlinkerError("\n".join([*errors, "Correct or remove these files, then run the command again."]))
     # The order of the arguments must not change the model.
     return sorted(documents, key=lambda document: (document.path.name, document.content))
 
 
-def read_gold(places: Sequence[Path]) -> list[Document]:
+def read_gold(places: Sequence[Path], label_set: LabelSet = TIMEML) -> list[Document]:
     documents = read_all(places)
     for document in documents:
         for warning in document.warnings:
             log.warning("%s", warning)
     labels = Counter(link.label for document in documents for link in document.links)
-    if labels.keys().isdisjoint(LABELS):
-        raise TlinkerError(f"{', '.join(map(str, places))}: no link has a TimeML label. Give gold TimeML files.")
-    for label in sorted(labels.keys() - set(ANSWERS)):
+    if labels.keys().isdisjoint(set(label_set.answers) - {VAGUE}):
+        raise TlinkerError(
+            f"{', '.join(map(str, places))}: no link has a known label. Give gold files, or set the recipe's labels."
+        )
+    for label in sorted(labels.keys() - set(label_set.answers)):
         log.warning(
-            "%d links have the label %s, which is not a TimeML relation; none is learned from.", labels[label], label
+            "%d links have the label %s, which is not in the recipe's label set; none is learned from.",
+            labels[label],
+            label,
         )
     return documents
 
 
 def namesakes(documents: Sequence[Document], others: Sequence[Document]) -> list[Document | None]:
     """For each document, the one of `others` that labels the same text under the same name."""
-    by_name_and_text = {(other.path.stem, other.text): other for other in others}
-    found = [by_name_and_text.get((document.path.stem, document.text)) for document in documents]
+    by_name_and_text = {(other.name, other.text): other for other in others}
+    found = [by_name_and_text.get((document.name, document.text)) for document in documents]
     if others and not any(found):
         raise TlinkerError(
             f"{others[0].path}: neither this nor any other file of the second task has the name and the text of a "

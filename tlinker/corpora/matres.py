@@ -1,4 +1,4 @@
-"""MATRES and TCR list pairs of verbs apart from the text. Join them to the TimeML files that they refer to."""
+"""MATRES, TCR and TimeBank-Dense list their pairs apart from the text. Join them to their TimeML files."""
 
 import logging
 from collections import defaultdict
@@ -20,16 +20,17 @@ _LABELS = {
     "EQUAL": "SIMULTANEOUS",
     "SIMULTANEOUS": "SIMULTANEOUS",
     "VAGUE": "VAGUE",
-}
+} | {"B": "BEFORE", "A": "AFTER", "I": "INCLUDES", "II": "IS_INCLUDED", "S": "SIMULTANEOUS", "V": "VAGUE"}
+_ROWS_NAMED = 20
 
 
 class Row(NamedTuple):
-    """`place` is its file and line. `numbers` are those of two event instances, without the "ei"."""
+    """`place` is its file and line. TimeBank-Dense has no `verbs`, and its `ids` are of events, not instances."""
 
     place: str
     document: str
-    verbs: tuple[str, str]
-    numbers: tuple[str, str]
+    verbs: tuple[str, str] | None
+    ids: tuple[str, str]
     label: str
 
 
@@ -41,9 +42,9 @@ class Joined(NamedTuple):
 
 
 def read_joined(row_files: Sequence[Path], timeml: Path) -> list[Document]:
-    """As `join`, with a warning for each row that is left out."""
+    """As `join`, with a warning for the rows that are left out."""
     documents, unresolved = join(row_files, read_all([timeml]))
-    for problem in unresolved:
+    for problem in unresolved[:_ROWS_NAMED]:
         log.warning("%s", problem)
     if unresolved:
         kept = sum(len(document.links) for document in documents)
@@ -53,18 +54,21 @@ def read_joined(row_files: Sequence[Path], timeml: Path) -> list[Document]:
 
 def join(row_files: Sequence[Path], documents: Sequence[Document]) -> Joined:
     by_name = {document.path.stem: document for document in documents}
+    if other := next((document for document in documents if document.format != "tml"), None):
+        raise TlinkerError(f"{other.path}: is not TimeML. Give the TimeML files that the rows were made for.")
     if len(by_name) < len(documents):
         twin = next(document for document in documents if document not in by_name.values())
         raise TlinkerError(f"{twin.path}: another file has the same name, and rows go by name. Give only one of them.")
     links: dict[str, list[Link]] = defaultdict(list)
     unresolved = []
     for row in (row for path in dict.fromkeys(row_files) for row in read_rows(path)):
-        if problem := _problem(row, by_name.get(row.document)):
+        try:
+            source, target = _ends(row, by_name.get(row.document))
+        except LookupError as problem:
             unresolved.append(f"{row.place}: {problem}.")
         else:
             count = len(links[row.document])
-            source, target = (f"ei{number}" for number in row.numbers)
-            links[row.document].append(Link(count, f"l{count + 1}", source, target, row.label, None))
+            links[row.document].append(Link(count, f"l{count + 1}", source, target, row.label))
     if not links:
         first = unresolved[0] if unresolved else f"{row_files[0]}: holds no rows."
         raise TlinkerError(f"{first} No row fits the TimeML. Give the files that these rows were made for.")
@@ -90,17 +94,13 @@ def _table_rows(text: str, path: Path) -> Iterator[Row]:
     for number, line in enumerate(text.splitlines(), 1):
         cells = [cell.strip() for cell in line.strip().split("\t" if "\t" in line else None)]
         if len(cells) == 6:
-            yield Row(
-                f"{path}:{number}",
-                cells[0],
-                (cells[1], cells[2]),
-                (cells[3].removeprefix("ei"), cells[4].removeprefix("ei")),
-                cells[5],
-            )
+            yield Row(f"{path}:{number}", cells[0], (cells[1], cells[2]), _instances(cells[3], cells[4]), cells[5])
+        elif len(cells) == 4:
+            yield Row(f"{path}:{number}", cells[0], None, (cells[1], cells[2]), cells[3])
         elif any(cells):
             raise TlinkerError(
                 f"{path}:{number}: has {len(cells)} columns. A MATRES row has six, with tabs between: "
-                "the document, two verbs, two instance numbers and the label."
+                "the document, two verbs, two instance numbers and the label. One of TimeBank-Dense has four."
             )
 
 
@@ -110,20 +110,29 @@ def _xml_rows(content: bytes, path: Path) -> Iterator[Row]:
         # Each token reads word///lemma///tag///role.
         words = {token.rpartition("///")[2]: token.partition("///")[0] for token in (element.text or "").split()}
         try:
-            numbers = attributes["SOURCE"].removeprefix("E"), attributes["TARGET"].removeprefix("E")
-            yield Row(place, attributes["DOCID"], (words["E1"], words["E2"]), numbers, attributes["LABEL"])
+            ids = _instances(attributes["SOURCE"], attributes["TARGET"])
+            yield Row(place, attributes["DOCID"], (words["E1"], words["E2"]), ids, attributes["LABEL"])
         except KeyError as error:
             raise TlinkerError(f"{place}: this <SENTENCE> has no {error.args[0]}. Correct or remove it.") from error
 
 
-def _problem(row: Row, document: Document | None) -> str | None:
-    """Other editions of the same files number their instances otherwise, so the verbs are checked too."""
+def _instances(source: str, target: str) -> tuple[str, str]:
+    return f"ei{source.lstrip('Eei')}", f"ei{target.lstrip('Eei')}"
+
+
+def _ends(row: Row, document: Document | None) -> list[str]:
+    """The ids to link. Other editions of the same files number their instances otherwise, so verbs are checked too."""
     if document is None:
-        return f"there is no TimeML file for {row.document}"
-    for number, verb in zip(row.numbers, row.verbs, strict=True):
-        if (instance := document.instances.get(f"ei{number}")) is None:
-            return f"{row.document} has no instance ei{number}"
-        words = document.text[instance.event.begin : instance.event.end].casefold()
+        raise LookupError(f"there is no TimeML file for {row.document}")
+    if row.verbs is None:
+        first_instances = {each.event.id: each.id for each in reversed(document.instances.values())}
+        if missing := [name for name in row.ids if name not in first_instances and name not in document.times]:
+            raise LookupError(f"{row.document} has no {missing[0]}")
+        return [first_instances.get(name, name) for name in row.ids]
+    for name, verb in zip(row.ids, row.verbs, strict=True):
+        if name not in document.instances:
+            raise LookupError(f"{row.document} has no instance {name}")
+        words = document.words_of(document.instances[name].event).casefold()
         if verb.casefold() not in (words.strip(), *words.split()):
-            return f"ei{number} of {row.document} is {words!r}, not {verb!r}"
-    return None
+            raise LookupError(f"{name} of {row.document} is {words!r}, not {verb!r}")
+    return list(row.ids)

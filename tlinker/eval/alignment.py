@@ -1,6 +1,6 @@
 """Give the entities of a gold and a system document common names, as the TempEval-3 normalizer does."""
 
-from tlinker.relations.labels import Triple, meaning
+from tlinker.relations.labels import TIMEML, LabelSet, Triple
 from tlinker.tml_io.document import Document, Mention
 
 # (is a time, how many instances of its event precede it, its place, what tells it from others at that place).
@@ -11,12 +11,12 @@ _DOCUMENT_TIME: _Node = (True, 0, -2, "")
 _OUTSIDE_TEXT = -1
 
 
-def aligned_links(gold: Document, system: Document) -> tuple[list[Triple], list[Triple]]:
+def aligned_links(gold: Document, system: Document, labels: LabelSet = TIMEML) -> tuple[list[Triple], list[Triple]]:
     """Both documents' links in file order, over common names, each turned so that its lower node comes first."""
     gold_nodes, system_nodes = _nodes(gold, "gold"), _nodes(system, "system")
     for gold_time, system_time in _matching_times(gold, system):
         system_nodes[system_time.id] = gold_nodes[gold_time.id]
-    return _links(gold, gold_nodes), _links(system, system_nodes)
+    return _links(gold, gold_nodes, labels), _links(system, system_nodes, labels)
 
 
 def _nodes(document: Document, side: str) -> dict[str, _Node]:
@@ -54,10 +54,10 @@ def _times_in_text(document: Document) -> list[Mention]:
     return [time for time in document.times.values() if time.in_text and time is not document.document_time]
 
 
-def _links(document: Document, nodes: dict[str, _Node]) -> list[Triple]:
+def _links(document: Document, nodes: dict[str, _Node], labels: LabelSet) -> list[Triple]:
     triples = []
     for link in document.links:
         source, target = nodes.get(link.source), nodes.get(link.target)
-        triple = Triple(source or link.source, meaning(link.label), target or link.target)
-        triples.append(triple.turned() if source and target and source > target else triple)
+        triple = Triple(source or link.source, labels.meaning(link.label), target or link.target)
+        triples.append(triple.turned(labels) if source and target and source > target else triple)
     return triples

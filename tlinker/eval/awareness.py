@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from tlinker.eval.official import OfficialClosure
 from tlinker.relations.closure import Closure, Verdict
-from tlinker.relations.labels import Triple, meaning
-
-CLOSURES: dict[str, type[Closure]] = {"official": OfficialClosure, "exact": Closure}
+from tlinker.relations.labels import TIMEML, LabelSet, Triple, meaning
 
 
 class Counts(NamedTuple):
@@ -35,22 +33,30 @@ def total(counts: Iterable[Counts]) -> Counts:
 
 
 class _Side:
-    def __init__(self, links: Iterable[Triple], closure: Closure) -> None:
+    def __init__(self, links: Iterable[Triple], closure: Closure, labels: LabelSet) -> None:
         # IDENTITY means SIMULTANEOUS too, but the metric tells the two apart when it looks for repeats.
         distinct = dict.fromkeys(
-            link._replace(label=meaning(link.label)) if link.label.startswith("DURING") else link for link in links
+            link._replace(label=meaning(link.label))
+            if link.label.startswith("DURING") and not labels.definition
+            else link
+            for link in links
         )
         self.counted = [link for link in distinct if closure.add(link) is not Verdict.REDUNDANT]
         self._listed = distinct
-        self._closure = closure
+        self._closure, self._labels = closure, labels
 
     def supports(self, link: Triple) -> bool:
-        return link in self._listed or link.turned() in self._listed or self._closure.entails(link)
+        return link in self._listed or link.turned(self._labels) in self._listed or self._closure.entails(link)
 
 
-def count_links(gold: Iterable[Triple], system: Iterable[Triple], closure: str = "official") -> Counts:
+def count_links(
+    gold: Iterable[Triple], system: Iterable[Triple], closure: str = "official", labels: LabelSet = TIMEML
+) -> Counts:
     """Score one document's links as given: equal ids are the same entity, and the order of links matters."""
-    gold_side, system_side = _Side(gold, CLOSURES[closure]()), _Side(system, CLOSURES[closure]())
+    gold_side, system_side = (
+        _Side(links, OfficialClosure() if closure == "official" else Closure(labels), labels)
+        for links in (gold, system)
+    )
     return Counts(
         sum(map(gold_side.supports, system_side.counted)),
         len(system_side.counted),

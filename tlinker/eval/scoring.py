@@ -1,5 +1,6 @@
 """Score system documents against gold ones."""
 
+import zlib
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -10,13 +11,13 @@ from tlinker.eval.alignment import aligned_links
 from tlinker.eval.awareness import Counts, count_links, total
 from tlinker.eval.pairs import count_pairs
 from tlinker.eval.significance import RESAMPLES, SEED, Comparison, Interval, f1_interval, paired_test
-from tlinker.relations.labels import LinkKind
+from tlinker.relations.labels import TIMEML, LabelSet, LinkKind
 from tlinker.tml_io.document import Document
 from tlinker.version import __version__
 
 NO_LINK = "(no link)"
 
-Metric = Literal["awareness", "matres"]
+Metric = Literal["awareness", "matres", "micro"]
 
 
 @dataclass
@@ -26,25 +27,33 @@ class Score:
     closure: str = "official"
     links: str = "all"
     metric: Metric = "awareness"
+    labels: LabelSet = TIMEML
     documents: dict[str, Counts] = field(default_factory=dict)
     outcomes: Counter[tuple[LinkKind, str, str]] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        # The toolkit knows only TimeML's labels.
+        if self.labels.definition:
+            self.closure = "exact"
+
     def add(self, name: str, gold: Document, system: Document, positions: Collection[int] | None = None) -> None:
         """`positions` cuts gold to those links, and the system to its links between the same entities."""
         if positions is not None:
             gold = replace(gold, links=[link for link in gold.links if link.position in positions])
-        gold_links, system_links = aligned_links(gold, system)
+        gold_links, system_links = aligned_links(gold, system, self.labels)
         if positions is not None:
             kept = {(link.source, link.target) for link in gold_links}
             system_links = [link for link in system_links if (link.source, link.target) in kept]
         answers = {(link.source, link.target): link.label for link in reversed(system_links)}
         outcomes = [(link.label, answers.get((link.source, link.target), NO_LINK)) for link in gold_links]
         self.outcomes.update((gold.kind_of(link), *outcome) for link, outcome in zip(gold.links, outcomes, strict=True))
-        self.documents[name] = (
-            count_pairs(outcomes) if self.metric == "matres" else count_links(gold_links, system_links, self.closure)
-        )
+        if self.metric == "awareness":
+            self.documents[name] = count_links(gold_links, system_links, self.closure, self.labels)
+        else:
+            relations = self.labels.conditions if self.metric == "matres" else self.labels.answers
+            self.documents[name] = count_pairs(outcomes, relations)
 
     def absorb(self, other: "Score") -> None:
         """Take over the score of further documents."""
@@ -64,6 +73,8 @@ class Score:
     @property
     def signature(self) -> str:
         closure = f"|closure:{self.closure}" if self.metric == "awareness" else ""
+        if self.labels.definition:
+            closure += f"|labels:{zlib.crc32(self.labels.definition.encode()):08x}"
         return f"{self.metric}{closure}|links:{self.links}|bootstrap:{RESAMPLES}|seed:{SEED}|tlinker:{__version__}"
 
     @property

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 import torch
 from torch import Tensor
@@ -14,7 +15,8 @@ from tlinker.models.hgru import PairBatch, PairClassifier
 from tlinker.models.options import ClassifierOptions
 from tlinker.models.passages import PairInput, Passage
 from tlinker.models.training import seeded
-from tlinker.relations.labels import endpoint_orders, inverse, meaning
+from tlinker.relations.label_sets import parse_label_set
+from tlinker.relations.labels import END, START, TIMEML, LabelSet
 
 _RAREST_FEATURE = 5
 _NEVER = -1e9
@@ -24,14 +26,20 @@ class EncodedClassifier(EncodedModel[ClassifierOptions]):
     """A second task has classes of its own, which follow the main task's in the head's output."""
 
     def learn(
-        self, passages: Sequence[Passage], seed: int, dev: Sequence[Passage] = (), first_stage: Sequence[Passage] = ()
+        self,
+        passages: Sequence[Passage],
+        seed: int,
+        dev: Sequence[Passage] = (),
+        first_stage: Sequence[Passage] = (),
+        labels: LabelSet = TIMEML,
     ) -> float | None:
         """With `dev`, the best epoch is kept and its F1 returned."""
         pairs = [pair for passage in passages for pair in passage.pairs]
         counts = Counter(feature for pair in pairs for feature in {*pair.features, *pair.bare_features})
         description = {
-            "labels": _with_inverses([pair for pair in pairs if not pair.in_second_task]),
-            "second_labels": _with_inverses([pair for pair in pairs if pair.in_second_task]),
+            "label_set": labels.definition,
+            "labels": _with_inverses([pair for pair in pairs if not pair.in_second_task], labels),
+            "second_labels": _with_inverses([pair for pair in pairs if pair.in_second_task], labels),
             "features": sorted(feature for feature, count in counts.items() if count >= _RAREST_FEATURE),
         }
         with seeded(seed):
@@ -56,12 +64,13 @@ class EncodedClassifier(EncodedModel[ClassifierOptions]):
         return [dict(zip(labels, row, strict=True)) for row in rows]
 
     def _new_head(self) -> PairClassifier:
+        self._labels = parse_label_set(self.description.get("label_set", ""))
         classes = [(False, label) for label in self.description["labels"]]
         classes += [(True, label) for label in self.description["second_labels"]]
         self._classes = {task_and_label: number for number, task_and_label in enumerate(classes)}
         self._features = {feature: number for number, feature in enumerate(self.description["features"])}
-        self._agreement = _endpoint_agreement([label for _, label in classes])
-        inverses = [self._classes[task, inverse(label)] for task, label in classes]
+        self._agreement = _endpoint_agreement([label for _, label in classes], self._labels)
+        inverses = [self._classes[task, self._labels.inverse(label)] for task, label in classes]
         return PairClassifier(self.options, self.encoder.width, len(self._features), inverses)
 
     def _logits(self, examples: Sequence[Prepared]) -> Tensor:
@@ -104,18 +113,23 @@ class EncodedClassifier(EncodedModel[ClassifierOptions]):
         labels = self.description["labels"]
         best = torch.cat([self._logits(batch)[:, : len(labels)].argmax(1) for batch in self._in_batches(examples)])
         pairs = [pair for example in examples for pair in example.passage.pairs]
+        meaning = self._labels.meaning
         return count_pairs(
-            (meaning(pair.label), meaning(labels[number]))
-            for pair, number in zip(pairs, best.tolist(), strict=True)
-            if pair.label and not pair.in_second_task
+            (
+                (meaning(pair.label), meaning(labels[number]))
+                for pair, number in zip(pairs, best.tolist(), strict=True)
+                if pair.label and not pair.in_second_task
+            ),
+            self._labels.conditions,
         ).f1
 
 
-def _with_inverses(pairs: Sequence[PairInput]) -> list[str]:
-    return sorted({label for pair in pairs if pair.label for label in (pair.label, inverse(pair.label))})
+def _with_inverses(pairs: Sequence[PairInput], labels: LabelSet) -> list[str]:
+    return sorted({label for pair in pairs if pair.label for label in (pair.label, labels.inverse(pair.label))})
 
 
-def _endpoint_agreement(labels: Sequence[str]) -> Tensor:
-    """For each two labels, whether they order each of the four pairs of endpoints alike. A near miss agrees on most."""
-    orders = [endpoint_orders(label) or (None,) * 4 for label in labels]
-    return torch.tensor([[[a == b for a, b in zip(one, other, strict=True)] for other in orders] for one in orders])
+def _endpoint_agreement(classes: Sequence[str], labels: LabelSet) -> Tensor:
+    """For each two classes, whether they order each pair of endpoints alike. A near miss agrees on most."""
+    orders = [{(ours, theirs): order for ours, order, theirs in labels.endpoint_orders(each)} for each in classes]
+    ends = list(product((START, END), repeat=2))
+    return torch.tensor([[[one.get(each) == other.get(each) for each in ends] for other in orders] for one in orders])

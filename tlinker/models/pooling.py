@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tlinker.relations.labels import meaning
+from tlinker.relations.labels import TIMEML, LabelSet
 
 Distribution = Mapping[str, float]
 # Annotator -> its distribution.
@@ -34,10 +34,11 @@ def mean(distributions: Sequence[Distribution]) -> dict[str, float]:
     return {label: math.fsum(each.get(label, 0) for each in distributions) / len(distributions) for label in labels}
 
 
-def fitted_weights(cases: Sequence[tuple[Opinions, str]]) -> dict[str, float]:
+def fitted_weights(cases: Sequence[tuple[Opinions, str]], label_set: LabelSet = TIMEML) -> dict[str, float]:
     """The weights that make the meanings of the gold labels likeliest. Each also sets its annotator's temperature."""
     from scipy import optimize, special
 
+    meaning = label_set.meaning
     cases = [(opinions, gold) for opinions, gold in cases if meaning(gold) in map(meaning, _offered(opinions))]
     if not cases:
         return {}

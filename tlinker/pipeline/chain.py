@@ -1,14 +1,15 @@
 """A checked chain of annotators."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any, cast
 
 from tlinker.annotators.base import Annotator
 from tlinker.annotators.decoder import Decoder
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.result import Result
-from tlinker.tml_io import reader
+from tlinker.tml_io import formats, reader, records
 from tlinker.tml_io.cas import READ_TYPES, mark_kept_labels, to_cas
 from tlinker.tml_io.document import Document
 
@@ -25,27 +26,33 @@ class Pipeline:
         return Pipeline([*self.annotators[:-1], annotator, self.annotators[-1]])
 
     def annotate(self, path: str | PathLike[str], *, keep_labels: bool = False) -> Result:
-        """Label the links of one TimeML file. The labels that it already has are never looked at.
+        """Label the links of a file's one document. The labels that it already has are never looked at.
 
         With `keep_labels` they stay instead, and the other links get labels that agree with them.
         """
-        return self._label(reader.read(Path(path)), keep_labels)
+        return label(self, formats.read_one(Path(path)), keep_labels)
 
     def annotate_string(self, timeml: str | bytes, *, keep_labels: bool = False) -> Result:
         """As `annotate`, for TimeML that is not in a file."""
-        return self._label(reader.parse_string(timeml), keep_labels)
+        return label(self, reader.parse_string(timeml), keep_labels)
 
-    def _label(self, document: Document, keep_labels: bool) -> Result:
-        cas = to_cas(document)
-        for annotator in self.annotators[:-1]:
-            annotator.process([cas])
-        if keep_labels:
-            mark_kept_labels(document, cas)
-        self.annotators[-1].process([cas])
-        return Result(document, cas)
+    def annotate_record(self, record: Mapping[str, Any], *, keep_labels: bool = False) -> Result:
+        """As `annotate`, for what would be one line of JSON Lines."""
+        return label(self, records.parse(records.as_line(record), Path("<record>"), 1), keep_labels)
 
     def __repr__(self) -> str:
         return f"<Pipeline {' -> '.join(annotator.name for annotator in self.annotators)}>"
+
+
+def label(pipeline: Pipeline, document: Document, keep_labels: bool) -> Result:
+    *others, decoder = pipeline.annotators
+    cas = to_cas(document, cast(Decoder, decoder).labels)
+    for annotator in others:
+        annotator.process([cas])
+    if keep_labels:
+        mark_kept_labels(document, cas)
+    decoder.process([cas])
+    return Result(document, cas)
 
 
 def check_chain(annotators: Sequence[Annotator]) -> None:

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -19,10 +20,11 @@ from tlinker.pipeline.cuts import cut_to
 from tlinker.pipeline.experiment_file import JoinedCorpus, Plan, Row, Table, folder_name
 from tlinker.pipeline.kept_runs import Run
 from tlinker.pipeline.recipe import Recipe
+from tlinker.pipeline.result import written
 from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of
 from tlinker.progress import progress
-from tlinker.tml_io.cas import labels_of
-from tlinker.tml_io.writer import relabelled
+from tlinker.relations.labels import LabelSet
+from tlinker.tml_io.document import Document
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +61,8 @@ def run_tables(
 ) -> Iterator[list[TableResult]]:
     """Yield each table's results as it is done. Runs lie in OUT/TABLE/ROW/seed-N/, and finished ones are not redone."""
     names = dict.fromkeys(name for table, _ in plan.tables for name in (table.corpus, *table.tests))
-    corpora = {name: _read_corpus(plan.corpora.get(name, name), data) for name in names}
+    joined = cache(read_joined)
+    corpora = {name: _read_corpus(plan.corpora.get(name, name), data, plan.labels, joined) for name in names}
     splits = [_splits(table, corpora) for table, _ in plan.tables]
     examples = [example for corpus in corpora.values() for example in corpus.examples]
     workbench = Workbench(examples, Runtime(device, out / ".cache"))
@@ -91,7 +94,12 @@ class _TableRunner:
         waiting: dict[int, dict[str, Run]] = {}
         for row, seed in [(each, seed) for each in table.rows if each.recipe for seed in table.seeds_of(each)]:
             inputs = (self._recipes[row.name].as_toml(), table.protocol, self._data, seed)
-            run = Run(self._out / folder_name(row.name) / f"seed-{seed}", inputs, table.metric)
+            run = Run(
+                self._out / folder_name(row.name) / f"seed-{seed}",
+                inputs,
+                table.metric,
+                self._recipes[row.name].label_set,
+            )
             if run.load():
                 self._runs[row.name, seed] = run
             elif row.name in only_rows or not only_rows:
@@ -124,9 +132,11 @@ class _TableRunner:
         test = self._test_of[example]
         folder = self._corpora[test].folder
         name = example.gold.path.relative_to(folder).as_posix() if folder.is_dir() else folder.name
+        if example.gold.line:
+            name = f"{name.removesuffix('.jsonl')}-{example.gold.line}.jsonl"
         run.score_on(test).add(name, example.gold, example.predicted(), self._kept[example])
         place = run.folder / folder_name(test) if len(self._table.tests) > 1 else run.folder
-        atomic.write_file(place / name, relabelled(example.gold, labels_of(example.cas)))
+        atomic.write_file(place / name, written(example.gold, example.cas, example.gold.format))
 
     def _row_result(self, row: Row, test: str) -> RowResult | None:
         def by_document(name: str, seeds: Sequence[int]) -> list[Counts]:
@@ -148,12 +158,18 @@ class _TableRunner:
         return RowResult(pooled, f1_interval(counts), f1_by_seed, comparison, seconds, runs[0].device)
 
 
-def _read_corpus(source: JoinedCorpus | str, data: Path) -> _Corpus:
+def _read_corpus(
+    source: JoinedCorpus | str, data: Path, labels: LabelSet, joined: Callable[..., list[Document]]
+) -> _Corpus:
     if isinstance(source, str):
         folder = _find(source, data)
-        return _Corpus(folder, examples_of(read_gold([folder])))
+        return _Corpus(folder, examples_of(read_gold([folder], labels), labels))
     folder = _find(source.timeml, data)
-    return _Corpus(folder, examples_of(read_joined([_find(name, data) for name in source.rows], folder)))
+    documents = joined(tuple(_find(name, data) for name in source.rows), folder)
+    if unknown := sorted({*source.only, *source.but} - {document.name for document in documents}):
+        raise TlinkerError(f"{folder}: has no document {unknown[0]} with rows. Check its spelling in the experiment.")
+    chosen = [each for each in documents if each.name in (source.only or [each.name]) and each.name not in source.but]
+    return _Corpus(folder, examples_of(chosen, labels))
 
 
 def _find(name: str, data: Path) -> Path:

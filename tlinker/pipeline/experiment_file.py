@@ -12,6 +12,7 @@ from tlinker.errors import TlinkerError
 from tlinker.eval.scoring import Metric
 from tlinker.pipeline.config import explained, find_config, read_config
 from tlinker.pipeline.recipe import RECIPES, Fold, Recipe
+from tlinker.relations.labels import TIMEML, LabelSet
 
 EXPERIMENTS = Path(__file__).with_name("experiments")
 
@@ -24,10 +25,12 @@ class _Section(BaseModel):
 
 
 class JoinedCorpus(_Section):
-    """TimeML files with MATRES's or TCR's rows for their links."""
+    """TimeML files with a benchmark's rows for their links: of all documents, `only` those, or all `but` those."""
 
     timeml: str
     rows: tuple[str, ...] = Field(min_length=1)
+    only: tuple[str, ...] = ()
+    but: tuple[str, ...] = ()
 
 
 class Row(_Section):
@@ -108,6 +111,7 @@ class Plan(NamedTuple):
     """Each table with the recipes of its rows, by their names."""
 
     corpora: dict[str, JoinedCorpus]
+    labels: LabelSet
     tables: list[tuple[Table, dict[str, Recipe]]]
 
 
@@ -124,7 +128,10 @@ def read_experiment(name_or_path: str) -> Plan:
             raise TlinkerError(
                 f"{path}: table {table.name!r}: no row has a {unused[0]!r} annotator. Check its spelling."
             )
-    return Plan(experiment.corpora, tables)
+    label_sets = {recipe.label_set for _, recipes in tables for recipe in recipes.values()} or {TIMEML}
+    if len(label_sets) > 1:
+        raise TlinkerError(f"{path}: its recipes have different label sets. Give each set a file of its own.")
+    return Plan(experiment.corpora, label_sets.pop(), tables)
 
 
 def folder_name(name: str) -> str:

@@ -8,22 +8,22 @@ from pathlib import Path
 from tlinker import atomic
 from tlinker.eval.awareness import Counts
 from tlinker.eval.scoring import Metric, Score
-from tlinker.relations.labels import LinkKind
+from tlinker.relations.labels import LabelSet, LinkKind
 
 
 class Run:
     """`inputs` is all that the result depends on."""
 
-    def __init__(self, folder: Path, inputs: object, metric: Metric) -> None:
+    def __init__(self, folder: Path, inputs: object, metric: Metric, labels: LabelSet) -> None:
         self.folder = folder
         self.seconds = 0.0
         self.device = "cpu"
-        self._fingerprint = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
-        self._metric = metric
+        self._fingerprint = hashlib.sha256(json.dumps([inputs, labels.definition]).encode()).hexdigest()
+        self._metric, self._labels = metric, labels
         self._scores: dict[str, Score] = {}
 
     def score_on(self, test: str) -> Score:
-        return self._scores.setdefault(test, Score(metric=self._metric))
+        return self._scores.setdefault(test, Score(metric=self._metric, labels=self._labels))
 
     def save(self, device: str) -> None:
         self.device = device

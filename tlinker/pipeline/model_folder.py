@@ -1,5 +1,6 @@
 """A model folder: recipe.toml, model.json, and a subfolder of weights for each trained annotator."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from os import PathLike, fspath
@@ -8,13 +9,16 @@ from pathlib import Path
 from tlinker import pretrained
 from tlinker.annotators.base import Runtime, Trainable
 from tlinker.annotators.decoder import Decoder
+from tlinker.annotators.stanza import StanzaSettings
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.chain import Pipeline
 from tlinker.pipeline.config import read_config
 from tlinker.pipeline.recipe import Recipe, build
+from tlinker.pipeline.tasks import Annotate, checksum
 from tlinker.version import __version__
 
 FORMAT = 1
+_LARGEST_READ = 50_000_000
 
 
 def load(
@@ -35,11 +39,30 @@ def load(
     recipe = recipe.with_models(*(None if place is None else fspath(place) for place in (stanza, encoder)))
     annotators = [build(step, runtime) for step in recipe.steps]
     for annotator in annotators:
+        if isinstance(annotator, Decoder):
+            annotator.labels = recipe.label_set
         if isinstance(annotator, Trainable | Decoder):
             annotator.load(folder / annotator.name)
     for annotator in annotators:
         annotator.start()
     return Pipeline(annotators)
+
+
+def annotating(model: str, stanza: str | None, encoder: str | None, device: str, keep_labels: bool) -> Annotate:
+    """The task of labelling with that model, checked as far as can be without loading it, and valid in any folder."""
+    Runtime(device)
+    folder = _folder_of(model)
+    recipe = stored_recipe(model).with_models(stanza, encoder)
+    settings = {name: value for step in recipe.steps for name, value in step if name in ("models", "encoder")}
+    shared = [pretrained.locate(value) for step in recipe.steps for name, value in step if name in settings]
+    version = hashlib.sha256(f"{__version__}{recipe.as_toml()}".encode())
+    for path in (path for place in (folder, *shared) for path in sorted(place.rglob("*")) if path.is_file()):
+        status = path.stat()
+        is_large = status.st_size > _LARGEST_READ
+        version.update(repr((status.st_size, status.st_mtime_ns) if is_large else checksum(path)).encode())
+    stanza = stanza and next((step.models for step in recipe.steps if isinstance(step, StanzaSettings)), stanza)
+    place = model if pretrained.is_bundled(model) else str(folder.resolve())
+    return Annotate(place, version.hexdigest(), stanza, encoder and settings["encoder"], device, keep_labels)
 
 
 def stored_recipe(model: str | PathLike[str]) -> Recipe:
@@ -68,6 +91,9 @@ def save(folder: Path, recipe: Recipe, pipeline: Pipeline, record: Mapping[str, 
             annotator.save(folder / annotator.name)
         if isinstance(annotator, Trainable):
             trained_with[annotator.name] = annotator.settings.model_dump(mode="json", exclude={"type"})
+    if recipe.label_set.definition:
+        (folder / "labels.toml").write_text(recipe.label_set.definition, encoding="utf-8")
+        recipe = recipe.model_copy(update={"labels": "labels.toml"})
     (folder / "recipe.toml").write_text(recipe.as_toml(), encoding="utf-8")
     description = {"format": FORMAT, "tlinker": __version__, **record, "trained_with": trained_with}
     (folder / "model.json").write_text(json.dumps(description, indent=2) + "\n", encoding="utf-8")

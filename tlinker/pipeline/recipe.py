@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationInfo, field_validator
 
 from tlinker.annotators.arguments import ArgumentAnnotator, ArgumentSettings
 from tlinker.annotators.base import BuiltIn, Runtime, Settings
@@ -13,6 +13,7 @@ from tlinker.annotators.decoder import Decoder, DecoderSettings
 from tlinker.annotators.encoded import EncodedSettings
 from tlinker.annotators.hyperbolic import HyperbolicAnnotator, HyperbolicSettings
 from tlinker.annotators.liblinear import LiblinearAnnotator, LiblinearSettings
+from tlinker.annotators.places import anchored_path
 from tlinker.annotators.poincare import PoincareAnnotator, PoincareSettings
 from tlinker.annotators.ranking import RankingAnnotator, RankingSettings
 from tlinker.annotators.stanza import StanzaAnnotator, StanzaSettings
@@ -22,6 +23,8 @@ from tlinker.errors import TlinkerError
 from tlinker.eval.scoring import Metric
 from tlinker.pipeline.chain import check_chain
 from tlinker.pipeline.config import find_config, read_config
+from tlinker.relations import label_sets
+from tlinker.relations.labels import LabelSet
 
 RECIPES = Path(__file__).with_name("recipes")
 
@@ -63,8 +66,23 @@ class Recipe(BaseModel):
 
     seed: NonNegativeInt = 0
     metric: Metric = "awareness"
+    labels: str = "timeml"
     dev_folds: tuple[Fold, ...] = tuple(range(FOLDS))
     steps: tuple[Step, ...] = Field(alias="annotator")
+
+    @field_validator("labels")
+    @classmethod
+    def _readable(cls, name: str, info: ValidationInfo) -> str:
+        place = name if name in label_sets.NAMES else anchored_path(name, info)
+        try:
+            label_sets.read_label_set(place)
+        except TlinkerError as error:
+            raise ValueError(str(error).removesuffix(".")) from error
+        return place
+
+    @property
+    def label_set(self) -> LabelSet:
+        return label_sets.read_label_set(self.labels)
 
     @field_validator("steps")
     @classmethod

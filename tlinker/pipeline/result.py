@@ -1,18 +1,20 @@
 """What a pipeline returns for one document."""
 
+import json
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from cassis import Cas
 
-from tlinker import atomic
-from tlinker.errors import DocumentError
 from tlinker.relations.labels import UNLABELLED
-from tlinker.tml_io.cas import labels_of, shortcomings
-from tlinker.tml_io.document import Document
-from tlinker.tml_io.writer import relabelled
+from tlinker.tml_io import formats
+from tlinker.tml_io.cas import shortcomings
+from tlinker.tml_io.document import Document, Format, Link
+from tlinker.tml_io.folders import format_of
 from tlinker.typesystem.cas import Annotation, Type, is_a, select
+from tlinker.typesystem.links import label_set_of
 
 
 @dataclass(frozen=True)
@@ -66,22 +68,38 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
-        remarks = (f"{self._document.path}: {remark.message}" for remark in select(self.cas, Type.REMARK))
+        remarks = (f"{self._document.place}: {remark.message}" for remark in select(self.cas, Type.REMARK))
         return [*self._document.warnings, *shortcomings(self._document), *remarks]
 
     def to_timeml(self) -> bytes:
-        """The input, byte for byte but for the `relType` values."""
-        return relabelled(self._document, labels_of(self.cas))
+        """If the input was TimeML, that byte for byte but for the `relType` values."""
+        return written(self._document, self.cas, "tml")
+
+    def to_record(self) -> dict[str, Any]:
+        """What would be its line of JSON Lines: text, entities, links with confidences, and the timeline."""
+        return dict(json.loads(written(self._document, self.cas, "jsonl")))
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Write the TimeML, whole or not at all. The input file itself is refused."""
-        target = Path(path)
-        if target.exists() and self._input.exists() and target.samefile(self._input):
-            raise DocumentError(f"{target}: this is the input, which is never overwritten. Choose another name.")
-        atomic.write_file(target, self.to_timeml())
+        """Write it whole or not at all, in the format that the name says. The input file itself is refused."""
+        formats.save(Path(path), written(self._document, self.cas, format_of(Path(path))), self._input)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.links))
+
+
+def labelled_links(document: Document, cas: Cas) -> list[Link]:
+    """The document's links with the CAS's labels. One that was kept or not read is the very same object."""
+    links = list(document.links)
+    for link in select(cas, Type.LINK):
+        if not link.keptType:
+            label = link.relationType or UNLABELLED
+            confidence = None if link.confidence is None else round(link.confidence, 4)
+            links[link.position] = links[link.position]._replace(label=label, confidence=confidence)
+    return links
+
+
+def written(document: Document, cas: Cas, to: Format) -> bytes:
+    return formats.written(document, labelled_links(document, cas), to, label_set_of(cas), cas)
 
 
 def _entity(anchor: Annotation) -> Entity:

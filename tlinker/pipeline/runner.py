@@ -1,45 +1,58 @@
-"""Run a pipeline over a folder, one document at a time."""
+"""Run a task over a folder: plan the outputs, have them made, and count what became of each file."""
 
 import logging
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tlinker.errors import DocumentError, TlinkerError
-from tlinker.pipeline.chain import Pipeline
+from tlinker import atomic
+from tlinker.errors import TlinkerError
+from tlinker.pipeline.journal import Journal
+from tlinker.pipeline.tasks import Job, Outcome, Tally, Task
+from tlinker.pipeline.workers import Workers, in_this_process
 from tlinker.progress import progress
-from tlinker.relations.labels import LinkKind
-from tlinker.tml_io.folders import find_documents, is_document_name, output_name
-from tlinker.typesystem.cas import Type, select
-from tlinker.typesystem.links import kind_of
+from tlinker.tml_io.document import Format
+from tlinker.tml_io.folders import find_documents, format_of, is_document_name, output_name
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
 class Summary:
-    documents: int = 0
-    links: int = 0
-    kept: int = 0
-    unlabelled: Counter[LinkKind] = field(default_factory=Counter)
+    """Of files. `failed` has the outputs that were not made, or not from all of their documents."""
+
+    done: int = 0
+    skipped: int = 0
     replaced: int = 0
+    untried: int = 0
     failed: list[Path] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+
+    def add(self, outcome: Outcome) -> None:
+        self.tally.add(outcome.tally)
+        self.replaced += outcome.replaced
+        if outcome.errors:
+            self.failed.append(outcome.job.output)
+        else:
+            self.done += 1
 
 
-def plan(source: Path, out: Path, protected: Sequence[Path] = ()) -> dict[Path, Path]:
-    """Each input with its output. Nothing under `source` or `protected` may be written over."""
+def plan(source: Path, out: Path, to: Format | None = None, protected: Sequence[Path] = ()) -> list[Job]:
+    """Each input with its output, whose name says its format. Nothing under `source` or `protected` is written over."""
     inputs = find_documents(source)
     if source.is_dir() and source.resolve() in out.resolve().parents:
         raise TlinkerError(
             f"{out}: lies inside {source}, where it would be taken for input. Choose a folder outside it."
         )
     if not source.is_dir() and is_document_name(out.name) and not out.is_dir():
+        if to and to != format_of(out):
+            raise TlinkerError(f"{out}: this name is not that of a {to} file. End it in .{to}, or leave out --to.")
         jobs = {source: out}
     elif out.exists() and not out.is_dir():
         raise TlinkerError(f"{out}: is a file, but the output needs a folder. Choose another name.")
     else:
-        jobs = {path: out / output_name(name) for name, path in inputs.items()}
+        jobs = {path: out / output_name(name, to) for name, path in inputs.items()}
     originals = {
         _identity(path)
         for place in (inputs, *map(find_documents, protected))
@@ -55,32 +68,29 @@ def plan(source: Path, out: Path, protected: Sequence[Path] = ()) -> dict[Path, 
             )
         if claimed.setdefault(output, path) != path:
             raise TlinkerError(f"{claimed[output]} and {path} would both be written to {output}. Rename one.")
-    return jobs
+    atomic.require_writable(out.parent if jobs.get(source) == out else out)
+    return [Job(*pair) for pair in jobs.items()]
 
 
-def run(pipeline: Pipeline, jobs: Mapping[Path, Path], keep_labels: bool = False) -> Summary:
-    """A document that fails is named, and the others are still done."""
-    summary = Summary()
-    for path, output in progress(jobs.items(), "annotate"):
-        existed = output.exists()
-        try:
-            result = pipeline.annotate(path, keep_labels=keep_labels)
-            result.write(output)
-        except DocumentError as error:
-            log.error("%s", error)
-            summary.failed.append(path)
-            continue
-        for warning in result.warnings:
-            log.warning("%s", warning)
-        summary.documents += 1
-        summary.replaced += existed
-        for link in select(result.cas, Type.LINK):
-            if link.keptType:
-                summary.kept += 1
-            elif link.relationType:
-                summary.links += 1
-            else:
-                summary.unlabelled[kind_of(link)] += 1
+def run(task: Task, jobs: Sequence[Job], workers: Workers = in_this_process, journal: Journal | None = None) -> Summary:
+    """A file that fails is named, and the others are still done."""
+    waiting = [job for job in progress(jobs, "look", "file") if not (journal and journal.has_finished(job))]
+    summary = Summary(skipped=len(jobs) - len(waiting))
+    try:
+        with journal.opened() if journal else nullcontext(), closing(workers(task, waiting)) as outcomes:
+            for outcome in progress(outcomes, "write", "file", total=len(waiting)):
+                if journal:
+                    journal.record(outcome)
+                for warning in outcome.warnings:
+                    log.warning("%s", warning)
+                for error in outcome.errors:
+                    log.error("%s", error)
+                summary.add(outcome)
+                if outcome.is_fatal:
+                    break
+    finally:
+        atomic.remove_drafts(job.output for job in jobs)
+    summary.untried = len(waiting) - summary.done - len(summary.failed)
     return summary
 
 

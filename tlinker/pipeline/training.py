@@ -17,9 +17,8 @@ from tlinker.pipeline import model_folder
 from tlinker.pipeline.chain import Pipeline
 from tlinker.pipeline.dev import DevReport, HeldOut, dev_report, fitted_decoder
 from tlinker.pipeline.recipe import Recipe
-from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of, holding_out
+from tlinker.pipeline.workbench import Split, Workbench, examples_of, holding_out
 from tlinker.progress import progress
-from tlinker.relations.labels import LABELS
 from tlinker.tml_io.document import Document
 from tlinker.typesystem.links import distributions_by_link
 
@@ -46,25 +45,30 @@ def train(corpora: Corpora, recipe: Recipe, out: Path, runtime: Runtime) -> DevR
     _check_extra_corpora(corpora, recipe)
     if runtime.cache and runtime.cache.resolve().is_relative_to(out.resolve()):
         raise TlinkerError(f"{runtime.cache}: lies inside the model's folder. Give --cache a folder outside it.")
+    labels = recipe.label_set
     own_cache = out.resolve().with_name(f".{out.resolve().name}.checkpoints")
     with atomic.new_folder(out) as draft:
-        documents = read_gold(corpora.gold)
-        second_task = read_gold(corpora.second_task) if corpora.second_task else []
-        first_stage = _unseen(read_gold(corpora.first_stage), documents) if corpora.first_stage else []
+        documents = read_gold(corpora.gold, labels)
+        second_task = read_gold(corpora.second_task, labels) if corpora.second_task else []
+        first_stage = _unseen(read_gold(corpora.first_stage, labels), documents) if corpora.first_stage else []
         examples = [
             replace(example, second_task=other)
-            for example, other in zip(examples_of(documents), namesakes(documents, second_task), strict=True)
+            for example, other in zip(examples_of(documents, labels), namesakes(documents, second_task), strict=True)
         ]
-        workbench = Workbench(examples, replace(runtime, cache=runtime.cache or own_cache), examples_of(first_stage))
+        workbench = Workbench(
+            examples, replace(runtime, cache=runtime.cache or own_cache), examples_of(first_stage, labels)
+        )
         held_out: HeldOut = {}
         for fold in progress(sorted(set(recipe.dev_folds)), "dev score", "fold"):
             split = holding_out(fold, examples)
-            if split.held_out and any(map(_has_labels, split.training)):
+            if split.held_out and any(
+                link.label in labels.answers for each in split.training for link in each.gold.links
+            ):
                 workbench.run(recipe.steps, split, recipe.seed)
                 held_out |= {example: distributions_by_link(example.cas) for example in split.held_out}
-        report = dev_report(recipe.decoder, held_out, recipe.metric)
+        report = dev_report(recipe, held_out)
         trained = workbench.run(recipe.steps, Split(tuple(examples)), recipe.seed)
-        pipeline = Pipeline([*trained.annotators[:-1], fitted_decoder(recipe.decoder, held_out)])
+        pipeline = Pipeline([*trained.annotators[:-1], fitted_decoder(recipe.decoder, labels, held_out)])
         extras = {"second_task": second_task, "first_stage": first_stage}
         record = {"data": describe(documents), **{name: describe(data) for name, data in extras.items() if data}}
         model_folder.save(draft, recipe, pipeline, {**record, "seed": recipe.seed, "dev": _summary(report)})
@@ -94,10 +98,6 @@ def _unseen(first_stage: Sequence[Document], gold: Sequence[Document]) -> list[D
     if len(unseen) < len(first_stage):
         log.warning("%d first-stage documents are gold ones too, and are left out.", len(first_stage) - len(unseen))
     return unseen
-
-
-def _has_labels(example: Example) -> bool:
-    return any(link.label in LABELS for link in example.gold.links)
 
 
 def _summary(report: DevReport) -> dict[str, object] | None:

@@ -17,7 +17,7 @@ from tlinker.errors import TlinkerError
 from tlinker.pipeline.chain import Pipeline
 from tlinker.pipeline.recipe import build
 from tlinker.progress import progress
-from tlinker.relations.labels import UNLABELLED
+from tlinker.relations.labels import TIMEML, UNLABELLED, LabelSet
 from tlinker.tml_io.cas import hide_labels, labels_of, reveal_labels, reveal_second_task, to_cas
 from tlinker.tml_io.document import Document
 from tlinker.typesystem.cas import clear
@@ -47,8 +47,10 @@ class Split:
     held_out: tuple[Example, ...] = ()
 
 
-def examples_of(documents: Sequence[Document]) -> list[Example]:
-    return [Example(gold, to_cas(gold), fold) for gold, fold in zip(documents, folds_of(documents), strict=True)]
+def examples_of(documents: Sequence[Document], labels: LabelSet = TIMEML) -> list[Example]:
+    return [
+        Example(gold, to_cas(gold, labels), fold) for gold, fold in zip(documents, folds_of(documents), strict=True)
+    ]
 
 
 def holding_out(fold: int, examples: Sequence[Example]) -> Split:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tlinker.relations.labels import CONDITIONS, PointOrder, Triple, meaning
+from tlinker.relations.labels import END, START, TIMEML, LabelSet, PointOrder, Triple
 from tlinker.relations.points import Point, PointGraph
 
 
@@ -22,12 +22,15 @@ class _Endpoint(NamedTuple):
 class Closure:
     """Takes links one at a time. Where they contradict each other, the earlier one wins."""
 
-    def __init__(self) -> None:
+    def __init__(self, labels: LabelSet = TIMEML) -> None:
+        self._labels = labels
         self._graph = PointGraph()
         self._intervals: dict[Hashable, tuple[Point, Point]] = {}
 
     def add(self, link: Triple) -> Verdict:
-        if link.label not in CONDITIONS or (link.source == link.target and meaning(link.label) != "SIMULTANEOUS"):
+        if link.label not in self._labels.conditions or (
+            link.source == link.target and not self._labels.fits_itself(link.label)
+        ):
             return Verdict.REJECTED
         if not self._knows(link):
             self._introduce(link)
@@ -41,9 +44,18 @@ class Closure:
         return Verdict.ADDED
 
     def entails(self, link: Triple) -> bool:
-        if link.label not in CONDITIONS or not self._knows(link):
+        if link.label not in self._labels.conditions or not self._knows(link):
             return False
         return all(self._graph.compare(first, second) == order for first, order, second in self._conditions(link))
+
+    def relation(self, source: Hashable, target: Hashable) -> str | None:
+        """The entailed label that says most, if there is one."""
+        if source not in self._intervals or target not in self._intervals:
+            return None
+        one, other = self._intervals[source], self._intervals[target]
+        known = {(a, self._graph.compare(one[a], other[b]), b) for a in (START, END) for b in (START, END)}
+        fitting = (label for label, stated in self._labels.conditions.items() if known.issuperset(stated))
+        return max(fitting, key=lambda label: len(self._labels.endpoint_orders(label)), default=None)
 
     def _introduce(self, link: Triple) -> None:
         """Add a link with at least one entity that is new to the graph."""
@@ -62,4 +74,4 @@ class Closure:
 
     def _conditions(self, link: Triple) -> Iterator[tuple[Point, PointOrder, Point]]:
         source, target = self._intervals[link.source], self._intervals[link.target]
-        return ((source[ours], order, target[theirs]) for ours, order, theirs in CONDITIONS[link.label])
+        return ((source[ours], order, target[theirs]) for ours, order, theirs in self._labels.conditions[link.label])

@@ -1,13 +1,14 @@
-"""The label table: each TimeML relation, its inverse, and what it says about the endpoints of two intervals."""
+"""The label table: each relation, its inverse, and what it says about the endpoints of two intervals."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from enum import StrEnum
-from functools import cache
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 START, END = 0, 1
 UNLABELLED = "NONE"
+# What files have where a link is still to be labelled.
+NO_LABEL = (UNLABELLED, "UNKNOWN")
 VAGUE = "VAGUE"
 
 PointOrder = Literal["<", "=", ">"]
@@ -28,8 +29,8 @@ class Triple(NamedTuple):
     label: str
     target: Hashable
 
-    def turned(self) -> "Triple":
-        return Triple(self.target, inverse(self.label), self.source)
+    def turned(self, labels: "LabelSet | None" = None) -> "Triple":
+        return Triple(self.target, (labels or TIMEML).inverse(self.label), self.source)
 
 
 class LinkKind(StrEnum):
@@ -37,6 +38,65 @@ class LinkKind(StrEnum):
     EVENT_TIME = "event-time"
     EVENT_DCT = "event-DCT"
     TIME_TIME = "time-time"
+
+
+_MIRRORED: dict[PointOrder, PointOrder] = {"<": ">", "=": "=", ">": "<"}
+
+
+def mirrored(condition: Condition) -> Condition:
+    return Condition(condition.target_end, _MIRRORED[condition.order], condition.source_end)
+
+
+def _ways_to_lie() -> list[set[Condition]]:
+    """Each of the thirteen ways in which two intervals can lie, as the order of all four pairs of their ends."""
+
+    def order(one: int, other: int) -> PointOrder:
+        return "=" if one == other else "<" if one < other else ">"
+
+    ends = list(product((START, END), repeat=2))
+    pairs = product(combinations(range(4), 2), repeat=2)
+    return [{Condition(a, order(source[a], target[b]), b) for a, b in ends} for source, target in pairs]
+
+
+class LabelSet:
+    """Labels, their inverses, and the endpoint conditions of those that have any. `definition` is its file's text."""
+
+    def __init__(
+        self, inverses: Mapping[str, str], conditions: Mapping[str, tuple[Condition, ...]], definition: str = ""
+    ) -> None:
+        self.answers, self.conditions, self.definition = tuple(inverses), conditions, definition
+        self._inverses = inverses
+        ways = _ways_to_lie()
+        self._orders: dict[str, tuple[Condition, ...]] = {}
+        self._meanings: dict[str, str] = {}
+        for label, stated in conditions.items():
+            fitting = [way for way in ways if way.issuperset(stated)]
+            common = set.intersection(*fitting) if fitting else set()
+            self._orders[label] = tuple(sorted(common, key=lambda each: (each.source_end, each.target_end)))
+            self._meanings[label] = next(name for name, orders in self._orders.items() if orders == self._orders[label])
+
+    def inverse(self, label: str) -> str:
+        """The label of the same link read from its target. Labels outside the set are their own inverse."""
+        return self._inverses.get(label, label)
+
+    def meaning(self, label: str) -> str:
+        """The first label that says the same of the endpoints; a label that says nothing means itself."""
+        return self._meanings.get(label, label)
+
+    def endpoint_orders(self, label: str) -> tuple[Condition, ...]:
+        """All that follows from a label about an end of the source and an end of the target."""
+        return self._orders.get(label, ())
+
+    def start_order(self, label: str) -> str:
+        """The one of START_ORDERS that a label implies."""
+        for name, order in zip(START_ORDERS, ("<", ">", "="), strict=False):
+            if (START, order, START) in self.endpoint_orders(label):
+                return name
+        return VAGUE
+
+    def fits_itself(self, label: str) -> bool:
+        """Whether an interval can have that relation to itself."""
+        return set(self.conditions.get(label, ())) <= {*_EQUAL, Condition(START, "<", END), Condition(END, ">", START)}
 
 
 _EQUAL = (Condition(START, "=", START), Condition(END, "=", END))
@@ -50,55 +110,20 @@ _TABLE = (
     ("IDENTITY", "IDENTITY", _EQUAL),
     ("DURING", "DURING_INV", _EQUAL),
 )
-_MIRRORED: dict[PointOrder, PointOrder] = {"<": ">", "=": "=", ">": "<"}
 
 CONDITIONS: dict[str, tuple[Condition, ...]] = {}
 _INVERSES: dict[str, str] = {}
 for _label, _inverse, _conditions in _TABLE:
-    CONDITIONS[_label] = _conditions
-    CONDITIONS[_inverse] = tuple(Condition(theirs, _MIRRORED[order], ours) for ours, order, theirs in _conditions)
+    CONDITIONS |= {_label: _conditions, _inverse: tuple(map(mirrored, _conditions))}
     _INVERSES |= {_label: _inverse, _inverse: _label}
 
-LABELS = tuple(CONDITIONS)
-# VAGUE says that the text leaves the order open. It can be learned and given, and entails nothing.
-ANSWERS = (*LABELS, VAGUE)
+# DURING, DURING_INV and IDENTITY mean SIMULTANEOUS. VAGUE says that the text leaves the order open.
+TIMEML = LabelSet(_INVERSES | {VAGUE: VAGUE}, CONDITIONS)
+LABELS, inverse, meaning = tuple(CONDITIONS), TIMEML.inverse, TIMEML.meaning
 # How the starts of two events lie, as in MATRES, whose EQUAL is SIMULTANEOUS here.
 START_ORDERS = ("BEFORE", "AFTER", "SIMULTANEOUS", VAGUE)
 # The labels that put one end wholly before the other, and whether that is the source.
 ORDERING = {"BEFORE": True, "IBEFORE": True, "AFTER": False, "IAFTER": False}
-_EQUALITIES = frozenset(label for label in LABELS if set(CONDITIONS[label]) == set(_EQUAL))
-
-
-def inverse(label: str) -> str:
-    """The label of the same link read from its target. Labels outside the table are their own inverse."""
-    return _INVERSES.get(label, label)
-
-
-def meaning(label: str) -> str:
-    """DURING, DURING_INV and IDENTITY mean SIMULTANEOUS in all reasoning; other labels mean themselves."""
-    return "SIMULTANEOUS" if label in _EQUALITIES else label
-
-
-@cache
-def endpoint_orders(label: str) -> tuple[Condition, ...]:
-    """How each end of the source lies to each end of the target. Empty for labels outside the table."""
-    intervals = list(combinations(range(4), 2))
-    for source, target in product(intervals, intervals):
-        found = tuple(
-            Condition(
-                ours, "=" if source[ours] == target[theirs] else "<" if source[ours] < target[theirs] else ">", theirs
-            )
-            for ours, theirs in product((START, END), repeat=2)
-        )
-        if label in CONDITIONS and set(CONDITIONS[label]) <= set(found):
-            return found
-    return ()
-
-
-def start_order(label: str) -> str:
-    """The one of START_ORDERS that a label implies."""
-    orders = endpoint_orders(label)
-    return {"<": "BEFORE", "=": "SIMULTANEOUS", ">": "AFTER"}[orders[0].order] if orders else VAGUE
 
 
 def link_kind(events: int, involves_dct: bool) -> LinkKind:

@@ -58,6 +58,7 @@ _FORMS: tuple[tuple[str, Callable[..., Span]], ...] = (
     (r"(\d{4})-H([12])", lambda year, half: _months(int(year), 6 * int(half) - 5, 6)),
     (r"(\d{4})-(SP|SU|FA|WI)", lambda year, season: _months(int(year), _SEASON_STARTS[season], 3)),
     (r"(\d{4})-W(\d\d?)(?:-(WE|[1-7]))?", _week),
+    (r"(\d{8})", lambda day: _lasting(datetime.fromisoformat(day), days=1)),
     (_DAY, lambda day: _lasting(datetime.fromisoformat(day), days=1)),
     (_DAY + r"T(MO|MI|AF|EV|NI|DT)", _day_part),
     (_DAY + r"T([01]\d|2[0-4])(?::([0-5]\d)(?::([0-5]\d))?)?" + f"(?:{_ZONE})?", _clock),
@@ -74,6 +75,14 @@ def span_of(value: str) -> Span | None:
             except (ValueError, OverflowError):
                 return None
     return None
+
+
+def is_impossible(value: str) -> bool:
+    """Whether it is written as a date or a time of day, and no calendar has it."""
+    written = re.fullmatch(r"[\dX]{4}-(\d\d(-\d\d(T\d\d(:\d\d){0,2})?)?|W\d\d?(-\d)?|[QH]\d)", value)
+    return bool(written) and not any(
+        span_of(year + value[4:]) for year in (["2000", "2004"] if "X" in value else [value[:4]])
+    )
 
 
 def compare(first: str, second: str) -> str | None:

@@ -1,26 +1,37 @@
-"""What a TimeML file says, as plain data. Every dialect is read into this one shape."""
+"""What a file says, as plain data. Every format and dialect is read into this one shape."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from tlinker.relations.labels import LinkKind, link_kind
+from tlinker.relations.labels import LinkKind, Triple, link_kind
+
+Format = Literal["tml", "xmi", "jsonl"]
+
+# TimeML's attributes that the type system has features for.
+EVENT_FEATURES = {"class": "eventClass", "stem": "stem"}
+INSTANCE_FEATURES = {name: name for name in ("tense", "aspect", "polarity", "modality", "pos", "cardinality")}
+TIME_FEATURES = {"type": "timeType"} | {name: name for name in ("value", "mod", "quant", "freq", "functionInDocument")}
 
 
 @dataclass(eq=False, slots=True)
 class Mention:
-    """An EVENT, TIMEX3 or SIGNAL. Offsets count code points of the text; outside TEXT both are 0."""
+    """An EVENT, TIMEX3 or SIGNAL. Offsets count code points of the text. Outside it both are 0, and it has `words`."""
 
     id: str
     attributes: Mapping[str, str]
     in_text: bool
     begin: int = 0
     end: int = 0
+    words: str = ""
+    line: int = 0
 
 
 @dataclass(eq=False, slots=True)
 class Instance:
+    """An event that is linked without a MAKEINSTANCE is its own instance, with the same id."""
+
     id: str
     event: Mention
     attributes: Mapping[str, str]
@@ -34,11 +45,31 @@ class Link(NamedTuple):
     source: str
     target: str
     label: str
-    signal: str | None
+    signal: str | None = None
+    confidence: float | None = None
+    attributes: Mapping[str, str] = {}
+    line: int = 0
+
+
+class Extra(NamedTuple):
+    """An element that tlinker only carries along, such as TITLE or SLINK."""
+
+    tag: str
+    attributes: Mapping[str, str]
+    text: str
+    before_text: bool
+
+
+class Problem(NamedTuple):
+    line: int
+    kind: str
+    message: str
 
 
 @dataclass(eq=False)
 class Document:
+    """`content` is its bytes, which in JSON Lines are those of its `line`. `uncarried` names what only those hold."""
+
     path: Path
     content: bytes = field(repr=False)
     text: str = ""
@@ -48,13 +79,35 @@ class Document:
     signals: dict[str, Mention] = field(default_factory=dict)
     instances: dict[str, Instance] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    format: Format = "tml"
+    name: str = ""
+    line: int = 0
+    extras: list[Extra] = field(default_factory=list)
+    uncarried: set[str] = field(default_factory=set)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else str(self.path)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{self.path}:{problem.line}: {problem.message}" for problem in self.problems]
+
+    def words_of(self, mention: Mention) -> str:
+        return self.text[mention.begin : mention.end] if mention.in_text else mention.words
+
+    def mention_of(self, anchor_id: str) -> Mention:
+        return self.times.get(anchor_id) or self.instances[anchor_id].event
 
     def defines(self, anchor_id: str) -> bool:
         return anchor_id in self.instances or anchor_id in self.times
 
     def resolves(self, link: Link) -> bool:
         return self.defines(link.source) and self.defines(link.target)
+
+    def triples(self) -> list[Triple]:
+        return [Triple(link.source, link.label, link.target) for link in self.links if self.resolves(link)]
 
     def kind_of(self, link: Link) -> LinkKind:
         involves_dct = self.document_time is not None and self.document_time.id in (link.source, link.target)

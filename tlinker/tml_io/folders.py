@@ -1,16 +1,19 @@
-"""Find the TimeML files in a folder."""
+"""Find the documents in a folder."""
 
 import os
 from pathlib import Path
 
 from tlinker.errors import TlinkerError
+from tlinker.tml_io.document import Format
 
 _INPUT_SUFFIX = ".te3input"
-_SUFFIXES = (".tml", ".xml", _INPUT_SUFFIX)
+_SUFFIXES = (".tml", ".xml", ".xmi", ".jsonl", _INPUT_SUFFIX)
+_FORMATS: dict[str, Format] = {".xmi": "xmi", ".jsonl": "jsonl"}
+TYPE_SYSTEM = "TypeSystem.xml"
 
 
 def find_documents(place: Path) -> dict[Path, Path]:
-    """Each TimeML file under a folder by its relative path, sorted; or one file by its name.
+    """Each file of documents under a folder by its relative path, sorted; or one file by its name.
 
     Hidden files and folders, such as the `._` companions that macOS leaves, are passed over.
     """
@@ -26,16 +29,22 @@ def find_documents(place: Path) -> dict[Path, Path]:
         )
         found += [Path(folder, name) for name in names if is_document_name(name)]
     if not found:
-        raise TlinkerError(f"{place}: holds no .tml, .xml or .TE3input file. Give a folder of TimeML files.")
+        raise TlinkerError(f"{place}: holds no .tml, .xml, .TE3input, .xmi or .jsonl file. Give a folder of documents.")
     return {path.relative_to(place): path for path in sorted(found)}
 
 
 def is_document_name(name: str) -> bool:
-    return not name.startswith(".") and name.lower().endswith(_SUFFIXES)
+    return not name.startswith(".") and name.lower().endswith(_SUFFIXES) and name.lower() != TYPE_SYSTEM.lower()
 
 
-def output_name(name: Path) -> Path:
-    """The name that an input keeps once it is labelled: its own, less a final .TE3input."""
+def format_of(path: Path) -> Format:
+    return _FORMATS.get(path.suffix.lower(), "tml")
+
+
+def output_name(name: Path, to: Format | None = None) -> Path:
+    """The name that an input keeps once it is labelled: its own, less a final .TE3input, unless its format changes."""
+    if to and to != format_of(name):
+        return output_name(name).with_suffix(f".{to}")
     if name.suffix.lower() != _INPUT_SUFFIX:
         return name
     bare = name.with_suffix("")

@@ -1,17 +1,20 @@
-"""Read the TempEval-3 dialect of TimeML."""
+"""Read TimeML in any of its dialects."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from lxml import etree
 
 from tlinker.errors import DocumentError
-from tlinker.relations.labels import UNLABELLED
 from tlinker.tml_io import xml
-from tlinker.tml_io.document import Document, Instance, Link, Mention
+from tlinker.tml_io.builder import Builder
+from tlinker.tml_io.document import Document, Extra, Link, Mention
 
-_SOURCE_ATTRIBUTES = ("timeID", "eventInstanceID")
-_TARGET_ATTRIBUTES = ("relatedToTime", "relatedToEventInstance")
+_ROOTS = ("TimeML", "TempEval")
+SOURCE_ATTRIBUTES = ("timeID", "eventInstanceID", "eventID", "from")
+TARGET_ATTRIBUTES = ("relatedToTime", "relatedToEventInstance", "relatedToEvent", "to")
+_MENTIONS = {"EVENT": "eid", "TIMEX3": "tid", "SIGNAL": "sid"}
+_READ = {*_MENTIONS, "MAKEINSTANCE", "TLINK", "TEXT", "DCT"}
 
 
 def read(path: Path) -> Document:
@@ -20,7 +23,7 @@ def read(path: Path) -> Document:
 
 def parse(content: bytes, path: Path) -> Document:
     """`path` only names the document in messages."""
-    return _Reader(Document(path, content)).read(xml.parse(content, path))
+    return _Reader(Document(path, content, name=path.stem)).read(xml.parse(content, path))
 
 
 def parse_string(timeml: str | bytes) -> Document:
@@ -29,34 +32,34 @@ def parse_string(timeml: str | bytes) -> Document:
 
 class _Reader:
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self._document, self._builder = document, Builder(document)
         self._spans: dict[etree._Element, tuple[int, int]] = {}
         self._pieces: list[str] = []
         self._length = 0
 
     def read(self, root: etree._Element) -> Document:
-        if root.tag != "TimeML":
-            raise self._error(
-                root, f"the root element is <{root.tag}>. Give TempEval-3 TimeML, whose root is <TimeML>."
+        document = self._document
+        _drop_namespace(root)
+        if root.tag not in _ROOTS:
+            raise DocumentError(
+                f"{document.path}:{root.sourceline}: the root element is <{root.tag}>. "
+                "Give TimeML, whose root is <TimeML> or <TempEval>."
             )
         bodies = list(root.iter("TEXT"))
-        if len(bodies) != 1:
-            raise self._error(root, f"found {len(bodies)} <TEXT> elements. Put the document's text in exactly one.")
-        self._read_text(bodies[0])
-        self._document.events = self._read_mentions(root.iter("EVENT"), "eid")
-        self._document.times = self._read_mentions(root.iter("TIMEX3"), "tid")
-        self._document.signals = self._read_mentions(root.iter("SIGNAL"), "sid")
-        self._document.text = "".join(self._pieces)
+        body = bodies[0] if len(bodies) == 1 else root
+        self._read_text(body)
+        # Without a TEXT, the blank lines between the links would count as text.
+        document.text = "".join(self._pieces) if body is not root else "".join(self._pieces).rstrip()
+        mentions, instances, links = (list(root.iter(*tags)) for tags in (_MENTIONS, ["MAKEINSTANCE"], ["TLINK"]))
+        self._builder.require_room(max(len(mentions), len(instances)), len(links))
+        for element in mentions:
+            self._read_mention(element)
         self._find_document_time(root)
-        for element in root.iter("MAKEINSTANCE"):
-            self._read_instance(element)
-        if not self._document.instances and (link := root.find(".//TLINK[@eventInstanceID]")) is not None:
-            raise self._error(
-                link, "links name event instances, but there is no <MAKEINSTANCE>. Add one for each event."
-            )
-        for position, element in enumerate(root.iter("TLINK")):
+        self._read_instances(instances)
+        for position, element in enumerate(links):
             self._read_link(position, element)
-        return self._document
+        self._read_extras(root, body)
+        return self._builder.finished()
 
     def _read_text(self, element: etree._Element) -> None:
         begin = self._length
@@ -72,59 +75,75 @@ class _Reader:
             self._pieces.append(text)
             self._length += len(text)
 
-    def _read_mentions(self, elements: Iterable[etree._Element], id_attribute: str) -> dict[str, Mention]:
-        mentions: dict[str, Mention] = {}
-        for element in elements:
-            mention_id, span = self._required(element, id_attribute), self._spans.get(element)
-            if mention_id in mentions:
-                raise self._repeated(element, mention_id)
-            mentions[mention_id] = Mention(mention_id, xml.attributes(element), span is not None, *span or ())
-        return mentions
+    def _read_mention(self, element: etree._Element) -> None:
+        document = self._document
+        if mention_id := self._id(element, _MENTIONS[element.tag]):
+            mention = Mention(mention_id, xml.attributes(element), element in self._spans, line=xml.line(element))
+            if mention.in_text:
+                mention.begin, mention.end = (min(offset, len(document.text)) for offset in self._spans[element])
+            else:
+                mention.words = xml.text(element)
+            table = {"EVENT": document.events, "TIMEX3": document.times, "SIGNAL": document.signals}[element.tag]
+            self._builder.add_mention(table, mention)
 
     def _find_document_time(self, root: etree._Element) -> None:
-        for place in (
-            "DCT//TIMEX3",
-            ".//TIMEX3[@functionInDocument='CREATION_TIME']",
-            ".//TIMEX3[@functionInDocument='PUBLICATION_TIME']",
-        ):
-            if (element := root.find(place)) is not None:
-                self._document.document_time = self._document.times[self._required(element, "tid")]
-                return
+        times = list(root.iter("TIMEX3"))
+        candidates = root.findall(".//DCT//TIMEX3")
+        for function in ("CREATION_TIME", "PUBLICATION_TIME"):
+            candidates += (time for time in times if time.get("functionInDocument", "").upper() == function)
+        if candidates:
+            self._document.document_time = self._document.times.get(candidates[0].get("tid", "").strip())
 
-    def _read_instance(self, element: etree._Element) -> None:
-        instance_id, event_id = self._required(element, "eiid"), self._required(element, "eventID")
-        event = self._document.events.get(event_id)
-        if event is None:
-            self._warn(element, f"instance {instance_id} is of the event {event_id}, which no <EVENT> defines.")
-        elif self._document.defines(instance_id):
-            raise self._repeated(element, instance_id)
-        else:
-            self._document.instances[instance_id] = Instance(instance_id, event, xml.attributes(element))
+    def _read_instances(self, elements: Sequence[etree._Element]) -> None:
+        for element in elements:
+            if (instance_id := self._id(element, "eiid")) and (event_id := self._id(element, "eventID", "eid")):
+                self._builder.add_instance(instance_id, event_id, xml.attributes(element), xml.line(element))
+        for event in list(self._document.events.values()):
+            own_id = event.attributes.get("eiid", "").strip() or ("" if elements else event.id)
+            if own_id and not (elements and own_id in self._document.instances):
+                self._builder.add_instance(own_id, event.id, {}, event.line)
 
     def _read_link(self, position: int, element: etree._Element) -> None:
-        ends = []
-        for names in (_SOURCE_ATTRIBUTES, _TARGET_ATTRIBUTES):
-            end = element.get(names[0]) or element.get(names[1])
-            if not end:
-                raise self._error(element, f"<TLINK> has neither {' nor '.join(names)}. Add one of them.")
-            if not self._document.defines(end):
-                self._warn(element, f"<TLINK> names {end}, which no <MAKEINSTANCE> or <TIMEX3> defines.")
-            ends.append(end)
-        label = element.get("relType", "").strip().upper() or UNLABELLED
-        self._document.links.append(
-            Link(position, element.get("lid"), ends[0], ends[1], label, element.get("signalID"))
-        )
+        attributes = xml.attributes(element)
+        source, target = (_first_of(element, names) for names in (SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES))
+        label, signal, line = attributes.get("relType", ""), attributes.get("signalID"), xml.line(element)
+        link = Link(position, attributes.get("lid"), source, target, label, signal, None, attributes, line)
+        self._builder.add_link(link, may_name_events=True)
 
-    def _required(self, element: etree._Element, attribute: str) -> str:
-        if value := element.get(attribute):
-            return value
-        raise self._error(element, f"<{element.tag}> has no {attribute}. Add one.")
+    def _read_extras(self, root: etree._Element, body: etree._Element) -> None:
+        document, before_text = self._document, body is not root
+        carried = {root}
+        for element in root.iterchildren("*"):
+            before_text &= element is not body and body.getparent() is not element
+            is_apart = not xml.text(element) if body is root else body not in element.iter()
+            if element.tag not in _READ and xml.is_name(element.tag) and is_apart:
+                document.extras.append(Extra(element.tag, xml.attributes(element), xml.text(element), before_text))
+                carried.add(element)
+        for element in root.iter():
+            if not isinstance(element.tag, str):
+                document.uncarried.add("comments")
+            elif element.tag not in _READ and element not in carried:
+                document.uncarried.add(f"<{etree.QName(element).localname}> tags")
+        if body is not root and "".join([root.text or "", *(child.tail or "" for child in root)]).strip():
+            document.uncarried.add("loose text outside <TEXT>")
 
-    def _repeated(self, element: etree._Element, repeated_id: str) -> DocumentError:
-        return self._error(element, f"the id {repeated_id} is used twice. Give each <{element.tag}> its own.")
+    def _id(self, element: etree._Element, *names: str) -> str:
+        if not (found := _first_of(element, names)):
+            self._builder.note(xml.line(element), "missing-id", f"<{element.tag}> has no {names[0]}. Add one.")
+            self._document.uncarried.add("entities without ids")
+        return found
 
-    def _error(self, element: etree._Element, message: str) -> DocumentError:
-        return DocumentError(f"{self._document.path}:{element.sourceline}: {message}")
 
-    def _warn(self, element: etree._Element, message: str) -> None:
-        self._document.warnings.append(f"{self._document.path}:{element.sourceline}: {message}")
+def _first_of(element: etree._Element, names: Sequence[str]) -> str:
+    for name in names:
+        if value := element.get(name):
+            return value.strip()
+    return ""
+
+
+def _drop_namespace(root: etree._Element) -> None:
+    """The root's namespace is TimeML's. Elements of any other stay foreign."""
+    if root.tag.startswith("{"):
+        prefix = root.tag[: root.tag.rindex("}") + 1]
+        for element in root.iter("*"):
+            element.tag = element.tag.removeprefix(prefix)

@@ -1,91 +1,138 @@
-"""Write labels and links by splicing them into the file's own bytes, so that nothing else changes."""
+"""Write TimeML: a file's own bytes with other labels or links, or anew for a document of another format."""
 
-import re
-from collections.abc import Iterable, Mapping
-from xml.parsers import expat
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 from xml.sax.saxutils import escape, quoteattr
 
 from tlinker.errors import DocumentError
-from tlinker.tml_io.document import Document, Link
-from tlinker.tml_io.xml import encoding_of
+from tlinker.tml_io import xml
+from tlinker.tml_io.document import Document, Extra, Link, Mention
+from tlinker.tml_io.reader import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
+from tlinker.tml_io.splicing import Splicer
 
-_ATTRIBUTE = re.compile(rb"""\s+(?P<name>[^\s=/>]+)\s*=\s*(?P<quote>["'])(?P<value>.*?)(?P=quote)""", re.DOTALL)
-# expat ends an empty element after its tag, and any other before its closing tag.
-_REST_OF_LINK = re.compile(rb"(</TLINK\s*>)?(\r?\n)?")
+# What a Document has fields for. Its `attributes` may repeat these, and the fields are what counts.
+STRUCTURAL = frozenset(
+    {"eid", "tid", "sid", "eiid", "eventID", "lid", "relType", *SOURCE_ATTRIBUTES, *TARGET_ATTRIBUTES}
+)
 
 
 def relabelled(document: Document, labels: Mapping[int, str]) -> bytes:
     """The document's bytes with a new `relType` for each link whose position is in `labels`."""
-    utf8 = _as_utf8(document)
-    starts = _Places(utf8, document).link_starts
-    return _spliced(document, utf8, (_edit(utf8, starts[position], labels[position]) for position in sorted(labels)))
+    splicer = Splicer(document, "TLINK")
+    return splicer.edited(edit for n, label in labels.items() for edit in splicer.setting(n, {"relType": label}))
 
 
 def with_links(document: Document, links: Iterable[Link]) -> bytes:
-    """The document's bytes with these TLINKs in place of its own."""
-    utf8 = _as_utf8(document)
-    places = _Places(utf8, document)
-    tags = "".join(_link_tag(link, document) for link in links).encode()
-    removals = [(start, end, b"") for start, end in zip(places.link_starts, places.link_ends, strict=True)]
-    return _spliced(document, utf8, [*removals, (places.root_end, places.root_end, tags)])
+    """The document's bytes with these TLINKs. Those that it has already stay as they are written."""
+    splicer, own = Splicer(document, "TLINK"), {link.position: link for link in document.links}
+    new = []
+    for link in links:
+        if own.get(link.position) is link:
+            del own[link.position]
+        else:
+            new.append(_link_tag(link, document) + "\n")
+    if any(start < end for start, end in zip(splicer.starts[1:], splicer.ends, strict=False)):
+        raise DocumentError(f"{document.path}: has one <TLINK> inside another. Close each before the next.")
+    removals = [(splicer.starts[position], splicer.ends[position], b"") for position in own]
+    return splicer.edited([*removals, (splicer.root_end, splicer.root_end, "".join(new).encode())])
 
 
-def _as_utf8(document: Document) -> bytes:
-    return document.content.decode(encoding_of(document.content)).encode()
+def generated(document: Document) -> bytes:
+    """In the shape of TempEval-3."""
+    mentions = [
+        (tag, id_name, mention)
+        for tag, id_name, table in [
+            ("TIMEX3", "tid", document.times),
+            ("EVENT", "eid", document.events),
+            ("SIGNAL", "sid", document.signals),
+        ]
+        for mention in table.values()
+    ]
+    openings = {mention: _opening(tag, id_name, mention, document) for tag, id_name, mention in mentions}
+    outside = {m: f"{openings[m]}{_text(m.words)}</{tag}>" for tag, _, m in mentions if not m.in_text}
+    now = outside.pop(document.document_time, None) if document.document_time else None
+    before, after = ([each for each in document.extras if each.before_text is side] for side in (True, False))
+    names = [each for each in before if each.tag == "DOCID"] or [Extra("DOCID", {}, document.name, True)]
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        "<TimeML>",
+        *map(_extra, names),
+        *([f"<DCT>{now}</DCT>"] if now else []),
+        *(_extra(each) for each in before if each.tag != "DOCID"),
+        *outside.values(),
+        f"<TEXT>{''.join(_marked_up(document, {m: (openings[m], tag) for tag, _, m in mentions if m.in_text}))}</TEXT>",
+        *(_extra(each) for each in after if each.text),
+        *(
+            _tag("MAKEINSTANCE", {"eiid": each.id, "eventID": each.event.id, **own_attributes(each.attributes)}, "/>")
+            for each in document.instances.values()
+            if each.id != each.event.id
+        ),
+        *(_link_tag(link, document) for link in document.links),
+        *(_extra(each) for each in after if not each.text),
+        "</TimeML>\n",
+    ]
+    return xml.writable("\n".join(lines)).encode()
 
 
-def _spliced(document: Document, utf8: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:
-    pieces, copied = [], 0
-    for start, end, replacement in edits:
-        pieces += [utf8[copied:start], replacement]
-        copied = end
-    return b"".join([*pieces, utf8[copied:]]).decode().encode(encoding_of(document.content), "xmlcharrefreplace")
+def unused_ids(prefix: str, taken: Iterable[str | None]) -> Iterator[str]:
+    used = set(taken)
+    return (name for number in count(1) if (name := f"{prefix}{number}") not in used)
 
 
-class _Places:
-    """lxml gives no byte positions; expat does. Like the reader, it counts only TLINKs outside any namespace."""
-
-    def __init__(self, utf8: bytes, document: Document) -> None:
-        self.link_starts: list[int] = []
-        self.link_ends: list[int] = []
-        self.root_end = 0
-        self._utf8 = utf8
-        self._parser = expat.ParserCreate("utf-8", namespace_separator=" ")
-        self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
-        try:
-            self._parser.Parse(utf8, True)
-        except expat.ExpatError as error:
-            cause = expat.ErrorString(error.code)
+def _marked_up(document: Document, tags: Mapping[Mention, tuple[str, str]]) -> Iterator[str]:
+    copied = 0
+    enclosing: list[Mention] = []
+    for mention in [*sorted(tags, key=lambda each: (each.begin, each.begin < each.end, -each.end)), None]:
+        while enclosing and (mention is None or enclosing[-1].end <= mention.begin):
+            closed = enclosing.pop()
+            yield f"{_text(document.text[copied : closed.end])}</{tags[closed][1]}>"
+            copied = closed.end
+        if mention is None:
+            yield _text(document.text[copied:])
+        elif enclosing and enclosing[-1].end < mention.end:
             raise DocumentError(
-                f"{document.path}:{error.lineno}: not well-formed XML ({cause}). Correct it."
-            ) from error
+                f"{document.place}: {enclosing[-1].id} and {mention.id} partly overlap, which TimeML cannot hold. "
+                "Move an end of one, or write another format."
+            )
+        else:
+            yield _text(document.text[copied : mention.begin]) + tags[mention][0]
+            copied = mention.begin
+            enclosing.append(mention)
 
-    def _start(self, name: str, _: object) -> None:
-        if name == "TLINK":
-            self.link_starts.append(self._parser.CurrentByteIndex)
 
-    def _end(self, name: str) -> None:
-        self.root_end = self._parser.CurrentByteIndex
-        if name == "TLINK" and (rest := _REST_OF_LINK.match(self._utf8, self.root_end)):
-            self.link_ends.append(rest.end())
+def _opening(tag: str, id_name: str, mention: Mention, document: Document) -> str:
+    attributes = {id_name: mention.id, **own_attributes(mention.attributes)}
+    if mention is document.document_time:
+        attributes.setdefault("functionInDocument", "CREATION_TIME")
+    return _tag(tag, attributes, ">")
 
 
 def _link_tag(link: Link, document: Document) -> str:
-    attributes = {
-        "lid": link.id,
-        "relType": link.label,
-        "timeID" if link.source in document.times else "eventInstanceID": link.source,
-        "relatedToTime" if link.target in document.times else "relatedToEventInstance": link.target,
-    }
-    return f"<TLINK {' '.join(f'{name}={quoteattr(value)}' for name, value in attributes.items() if value)}/>\n"
+    def kind(end: str) -> int:
+        """Its place in the lists of attributes: a time, an instance, or an event that is its own instance."""
+        return 0 if end in document.times else 2 if end in document.events else 1
+
+    attributes = {"lid": link.id or "", "relType": link.label}
+    attributes |= {SOURCE_ATTRIBUTES[kind(link.source)]: link.source, TARGET_ATTRIBUTES[kind(link.target)]: link.target}
+    attributes |= {**own_attributes(link.attributes), "signalID": link.signal or ""}
+    return _tag("TLINK", {name: value for name, value in attributes.items() if value}, "/>")
 
 
-def _edit(utf8: bytes, tag_start: int, label: str) -> tuple[int, int, bytes]:
-    """The bytes to replace in one tag, and their replacement. A missing `relType` goes after the last attribute."""
-    value = escape(label, {'"': "&quot;", "'": "&apos;"}).encode()
-    end, quote = tag_start + len(b"<TLINK"), b'"'
-    while attribute := _ATTRIBUTE.match(utf8, end):
-        if attribute["name"] == b"relType":
-            return *attribute.span("value"), value
-        end, quote = attribute.end(), attribute["quote"]
-    return end, end, b" relType=" + quote + value + quote
+def _extra(extra: Extra) -> str:
+    if extra.text:
+        return f"{_tag(extra.tag, extra.attributes, '>')}{_text(extra.text)}</{extra.tag}>"
+    return _tag(extra.tag, extra.attributes, "/>")
+
+
+def own_attributes(attributes: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in attributes.items() if name not in STRUCTURAL}
+
+
+def _tag(name: str, attributes: Mapping[str, str], ending: str) -> str:
+    written = (f"{key}={quoteattr(value)}" for key, value in attributes.items() if xml.is_name(key))
+    return " ".join([f"<{name}", *written]) + ending
+
+
+def _text(text: str) -> str:
+    # A parser would turn a bare carriage return into a line feed.
+    return escape(text, {"\r": "&#13;"})

@@ -1,6 +1,7 @@
 """Bytes to an XML tree, safely: no entity is expanded and nothing is fetched."""
 
 import codecs
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,25 +12,30 @@ from xml.parsers import expat
 from lxml import etree
 
 from tlinker.errors import DocumentError
+from tlinker.tml_io.limits import DEPTH, require_at_most
 
-_BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_OPENINGS = {codecs.BOM_UTF8: "utf-8"} | {first.encode(name): name for name in _WIDE for first in "\ufeff<"}
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([\w.-]+)["']""")
 
 
 def read_bytes(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as stream:
+            require_at_most(path, os.fstat(stream.fileno()).st_size, "bytes")
+            return stream.read()
     except OSError as error:
         raise DocumentError(f"{path}: cannot be read ({error.strerror}). Check its name and permissions.") from error
 
 
 def encoding_of(content: bytes) -> str:
     """A codec that gives the same bytes back, byte order mark included."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
+    for mark, encoding in _OPENINGS.items():
         if content.startswith(mark):
             return encoding
     declared = _DECLARED_ENCODING.match(content)
-    return declared[1].decode() if declared else "utf-8"
+    # Some programs declare UTF-16 and then write UTF-8; a declaration that reads as ASCII is not in UTF-16.
+    return declared[1].decode() if declared and not re.match(rb"(?i)utf-?(16|32)", declared[1]) else "utf-8"
 
 
 def encoded(markup: str) -> bytes:
@@ -44,12 +50,16 @@ def parse(content: bytes, path: Path) -> etree._Element:
     if not content.strip():
         raise DocumentError(f"{path}: the file is empty. Put XML in it, or remove it.")
     utf8 = _as_utf8(content, path)
+    if not utf8.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
+        raise DocumentError(f"{path}:1: not XML: it does not start with a tag. Give TimeML, XMI or JSON Lines.")
     _refuse_entity_declarations(utf8, path)
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False)
     try:
         root = etree.fromstring(utf8, parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
+        if "depth" in cause:
+            raise DocumentError(f"{path}:{error.lineno}: elements nest over {DEPTH} deep. Flatten them.") from error
         raise DocumentError(f"{path}:{error.lineno}: not well-formed XML ({cause}). Correct it there.") from error
     for entry in parser.error_log:
         if entry.type_name.endswith("UNDECLARED_ENTITY"):
@@ -62,10 +72,32 @@ def attributes(element: etree._Element) -> Mapping[str, str]:
     return cast(Mapping[str, str], element.attrib)
 
 
+def line(element: etree._Element) -> int:
+    return cast(int, element.sourceline)
+
+
+def text(element: etree._Element) -> str:
+    return "".join(map(str, element.itertext())) if len(element) else element.text or ""
+
+
+def is_name(name: str) -> bool:
+    """Whether it can name an element or an attribute, without a namespace."""
+    return bool(re.fullmatch(r"(?!xmlns$)[A-Za-z_][A-Za-z0-9_.-]*", name))
+
+
+def writable(text: str) -> str:
+    """With a space for each character that XML cannot hold, so that no offset moves."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
 def _as_utf8(content: bytes, path: Path) -> bytes:
     encoding = encoding_of(content)
     try:
-        return content.decode(encoding).encode()
+        decoded = content.decode(encoding)
+        # The writer has to get the same bytes back, and some codecs are no character sets at all.
+        if decoded.encode(encoding) != content:
+            raise LookupError(encoding)
+        return decoded.encode()
     except LookupError as error:
         raise DocumentError(f"{path}:1: unknown encoding {encoding!r}. Save the file as UTF-8.") from error
     except UnicodeError as error:
@@ -90,5 +122,5 @@ def _refuse_entity_declarations(utf8: bytes, path: Path) -> None:
 
     parser.EntityDeclHandler = refuse
     # lxml describes broken XML better.
-    with suppress(expat.ExpatError):
+    with suppress(expat.ExpatError, ValueError, LookupError):
         parser.Parse(utf8, True)

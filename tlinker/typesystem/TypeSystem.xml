@@ -193,5 +193,22 @@
         <featureDescription><name>message</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
       </features>
     </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.LabelSet</name>
+      <description>The TOML that defines the links' labels, where they are not TimeML's.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>definition</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>tlinker.type.SourceDetails</name>
+      <description>What a TimeML or JSON file said that the other types have no feature for, as JSON: of one annotation, or without a subject of the document.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription><name>subject</name><rangeTypeName>uima.tcas.Annotation</rangeTypeName></featureDescription>
+        <featureDescription><name>json</name><rangeTypeName>uima.cas.String</rangeTypeName></featureDescription>
+      </features>
+    </typeDescription>
   </types>
 </typeSystemDescription>

@@ -39,6 +39,8 @@ class Type(StrEnum):
     POINT = "tlinker.type.PoincarePoint"
     SECOND_TASK_LINK = "tlinker.type.SecondTaskLink"
     REMARK = "tlinker.type.Remark"
+    LABEL_SET = "tlinker.type.LabelSet"
+    SOURCE_DETAILS = "tlinker.type.SourceDetails"
 
 
 @cache

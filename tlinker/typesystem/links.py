@@ -7,8 +7,13 @@ from collections.abc import Mapping
 from cassis import Cas
 
 from tlinker.errors import TlinkerError
-from tlinker.relations.labels import ANSWERS, UNLABELLED, LinkKind, link_kind
+from tlinker.relations.label_sets import parse_label_set
+from tlinker.relations.labels import UNLABELLED, LabelSet, LinkKind, link_kind
 from tlinker.typesystem.cas import Annotation, Type, add, array, is_a, select
+
+
+def label_set_of(cas: Cas) -> LabelSet:
+    return parse_label_set(next((each.definition for each in cas.select(Type.LABEL_SET)), ""))
 
 
 def kind_of(link: Annotation) -> LinkKind:
@@ -32,8 +37,9 @@ def add_distribution(cas: Cas, link: Annotation, annotator: str, probabilities: 
     """
     if not is_a(link, Type.LINK):
         raise TlinkerError(f"annotator {annotator!r}: a {link.type.short_name} is no link. Select Type.LINK.")
-    if unknown := sorted(set(probabilities) - {*ANSWERS, UNLABELLED}):
-        raise TlinkerError(f"annotator {annotator!r}: unknown label {unknown[0]!r}. Use {', '.join(ANSWERS)}.")
+    answers = label_set_of(cas).answers
+    if unknown := sorted(set(probabilities) - {*answers, UNLABELLED}):
+        raise TlinkerError(f"annotator {annotator!r}: unknown label {unknown[0]!r}. Use {', '.join(answers)}.")
     total = sum(probabilities.values())
     if not (math.isfinite(total) and total > 0 and min(probabilities.values()) >= 0):
         raise TlinkerError(

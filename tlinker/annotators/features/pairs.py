@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 
 from cassis import Cas
 
-from tlinker.relations.labels import LinkKind, inverse
+from tlinker.relations.labels import LinkKind
 from tlinker.typesystem.cas import Annotation, Type, is_a, select
-from tlinker.typesystem.links import is_canonical, kind_of
+from tlinker.typesystem.links import is_canonical, kind_of, label_set_of
 from tlinker.typesystem.syntax import Syntax, TreePath, Word, tree_path
 
 _Value = TypeVar("_Value")
@@ -21,6 +21,7 @@ class Context:
 
     def __init__(self, cas: Cas) -> None:
         self.cas = cas
+        self.labels = label_set_of(cas)
         self.syntax = Syntax(cas)
         self.document_time: str = next((time.value or "" for time in select(cas, Type.DOCUMENT_TIME)), "")
         self.anchors = {
@@ -47,8 +48,10 @@ class Anchor:
         self.annotation = annotation
         self.context = context
         self.is_event = is_a(annotation, Type.INSTANCE)
-        self.words = context.syntax.overlapping(annotation)
-        self.word = context.syntax.head_of(annotation)
+        # Where a file has no TEXT, the document time stands in its header, which is no sentence.
+        is_document_time = is_a(annotation, Type.DOCUMENT_TIME)
+        self.words = [] if is_document_time else context.syntax.overlapping(annotation)
+        self.word = None if is_document_time else context.syntax.head_of(annotation)
         self._descriptions: dict[object, Any] = {}
 
     def described_by(self, trait: Callable[["Anchor"], _Value]) -> _Value:
@@ -92,7 +95,7 @@ class Pair:
 
     def turn(self, label: str) -> str:
         """Translate a label between the link's direction and the pair's, either way."""
-        return inverse(label) if self.turned else label
+        return self.source.context.labels.inverse(label) if self.turned else label
 
     @cached_property
     def path(self) -> TreePath | None:

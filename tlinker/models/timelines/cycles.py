@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csgraph
 
-from tlinker.relations.labels import END, START, Condition, PointOrder, Triple, endpoint_orders
+from tlinker.relations.labels import END, START, TIMEML, Condition, LabelSet, PointOrder, Triple
 
 # A link that is on this many cycles starts no further search: the next round will show whether it is still on one.
 _CYCLES_PER_LINK = 3
@@ -26,9 +26,9 @@ class Step(NamedTuple):
     orders: tuple[PointOrder, ...]
     target_end: int
 
-    def is_implied_by(self, label: str) -> bool:
+    def is_implied_by(self, label: str, labels: LabelSet) -> bool:
         return any(
-            Condition(self.source_end, order, self.target_end) in endpoint_orders(label) for order in self.orders
+            Condition(self.source_end, order, self.target_end) in labels.endpoint_orders(label) for order in self.orders
         )
 
 
@@ -40,9 +40,9 @@ class _Edge(NamedTuple):
     forwards: bool
 
 
-def contradictions(links: Sequence[Triple]) -> list[list[Step]]:
-    """Short contradictory cycles; at least one if the links have any. Labels outside the table say nothing."""
-    edges = _edges(links)
+def contradictions(links: Sequence[Triple], labels: LabelSet = TIMEML, thorough: bool = False) -> list[list[Step]]:
+    """Short contradictory cycles; at least one if the links have any. With `thorough` a shortest one is among them."""
+    edges = _edges(links, labels)
     if not edges:
         return []
     points = np.array([edge[:2] for edge in edges])
@@ -55,19 +55,19 @@ def contradictions(links: Sequence[Triple]) -> list[list[Step]]:
     cycles = []
     uses: Counter[int] = Counter()
     for edge in circular:
-        if edge.condition.order != "=" and (edge.link == _OWN_LENGTH or uses[edge.link] < _CYCLES_PER_LINK):
+        if edge.condition.order != "=" and (thorough or edge.link == _OWN_LENGTH or uses[edge.link] < _CYCLES_PER_LINK):
             cycle = _steps([edge, *_shortest_path(edge.late, edge.early, leaving)])
             uses.update({step.link for step in cycle})
             cycles.append(cycle)
     return cycles
 
 
-def _edges(links: Sequence[Triple]) -> list[_Edge]:
+def _edges(links: Sequence[Triple], labels: LabelSet) -> list[_Edge]:
     starts: dict[Hashable, int] = {}
     edges = []
     for number, (source, label, target) in enumerate(links):
         first, second = (starts.setdefault(entity, 2 * len(starts)) for entity in (source, target))
-        for condition in endpoint_orders(label):
+        for condition in labels.endpoint_orders(label):
             ours, theirs = first + condition.source_end, second + condition.target_end
             if condition.order != ">":
                 edges.append(_Edge(ours, theirs, number, condition, True))

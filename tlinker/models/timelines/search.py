@@ -10,17 +10,22 @@ from scipy import optimize, sparse
 
 from tlinker.models.timelines.cycles import Step, contradictions
 from tlinker.relations.closure import Closure, Verdict
-from tlinker.relations.labels import LABELS, UNLABELLED, Triple, meaning
-
-# UNLABELLED stands for every answer that entails nothing. It always fits, even where two intervals must overlap,
-# for which TimeML has no label.
-CHOICES = (*dict.fromkeys(map(meaning, LABELS)), UNLABELLED)
+from tlinker.relations.labels import TIMEML, UNLABELLED, LabelSet, Triple
 
 # (open link, the choices that keep it on the cycle) for each open link of a cycle. They cannot all be taken.
 _Cut = tuple[tuple[int, tuple[int, ...]], ...]
 _Numbers = NDArray[np.int64]
 
 _RESTARTS = 5
+
+
+@cache
+def choices_of(labels: LabelSet) -> tuple[str, ...]:
+    """One label for each meaning, and UNLABELLED for every answer that entails nothing.
+
+    That always fits, even where two intervals must overlap, for which TimeML has no label.
+    """
+    return (*dict.fromkeys(map(labels.meaning, labels.conditions)), UNLABELLED)
 
 
 class Limits(NamedTuple):
@@ -31,7 +36,7 @@ class Limits(NamedTuple):
 
 
 class OpenLink(NamedTuple):
-    """`worths` has the worth of each of CHOICES. Its ends differ, and no other open link has the same two."""
+    """`worths` has the worth of each choice. Its ends differ, and no other open link has the same two."""
 
     source: Hashable
     target: Hashable
@@ -45,24 +50,29 @@ class Labelling(NamedTuple):
     unproven: int
 
 
-def best_labelling(links: Sequence[OpenLink], facts: Sequence[Triple], limits: Limits) -> Labelling:
+def best_labelling(
+    links: Sequence[OpenLink], facts: Sequence[Triple], limits: Limits, label_set: LabelSet = TIMEML
+) -> Labelling:
     """`facts` must be consistent with each other, and the labelling is consistent with them."""
     labels = [UNLABELLED] * len(links)
     unproven = 0
     for part in _connected([link[:2] for link in links] + [(fact.source, fact.target) for fact in facts]):
         numbers = [number for number in part if number < len(links)]
         if numbers:
-            search = _Search([links[n] for n in numbers], [facts[n - len(links)] for n in part if n >= len(links)])
+            search = _Search(
+                [links[n] for n in numbers], [facts[n - len(links)] for n in part if n >= len(links)], label_set
+            )
             if not search.solve(limits):
                 search.settle_greedily()
                 unproven += len(numbers)
             for number, choice in zip(numbers, search.choices, strict=True):
-                labels[number] = CHOICES[choice]
+                labels[number] = choices_of(label_set)[choice]
     return Labelling(labels, unproven)
 
 
 class _Search:
-    def __init__(self, links: Sequence[OpenLink], facts: Sequence[Triple]) -> None:
+    def __init__(self, links: Sequence[OpenLink], facts: Sequence[Triple], labels: LabelSet) -> None:
+        self._labels, self._names = labels, choices_of(labels)
         self._links, self._facts = links, facts
         self._worths = np.array([link.worths for link in links])
         self.choices: _Numbers = self._worths.argmax(axis=1)
@@ -72,7 +82,7 @@ class _Search:
         cuts: dict[_Cut, None] = {}
         for rounds in range(limits.rounds + 1):
             triples = [self._triple(number, choice) for number, choice in enumerate(self.choices)]
-            broken = dict.fromkeys(map(self._cut, contradictions([*triples, *self._facts])))
+            broken = dict.fromkeys(map(self._cut, contradictions([*triples, *self._facts], self._labels)))
             if not broken or rounds == limits.rounds:
                 break
             cuts |= broken
@@ -89,15 +99,15 @@ class _Search:
         order = np.argsort(-regrets, kind="stable").tolist()
         attempts = []
         for _ in range(_RESTARTS):
-            closure, choices = Closure(), np.zeros_like(self.choices)
+            closure, choices = Closure(self._labels), np.zeros_like(self.choices)
             for fact in self._facts:
                 closure.add(fact)
             for number in order:
                 wishes = (self.choices[number], *np.argsort(-self._worths[number], kind="stable"))
-                fitting = (c for c in wishes if CHOICES[c] == UNLABELLED or self._is_taken_by(closure, number, c))
+                fitting = (c for c in wishes if self._names[c] == UNLABELLED or self._is_taken_by(closure, number, c))
                 choices[number] = next(fitting)
             attempts.append(choices)
-            stuck = (choices != self.choices) & (choices == CHOICES.index(UNLABELLED))
+            stuck = (choices != self.choices) & (choices == self._names.index(UNLABELLED))
             if not stuck.any():
                 break
             order.sort(key=(~stuck).tolist().__getitem__)
@@ -107,24 +117,24 @@ class _Search:
         return closure.add(self._triple(number, choice)) is not Verdict.REJECTED
 
     def _triple(self, number: int, choice: int) -> Triple:
-        return Triple(self._links[number].source, CHOICES[choice], self._links[number].target)
+        return Triple(self._links[number].source, self._names[choice], self._links[number].target)
 
     def _cut(self, cycle: list[Step]) -> _Cut:
         on_cycle: dict[int, frozenset[int]] = {}
         for step in cycle:
             if step.link < len(self._links):
-                implying = _choices_implying(step._replace(link=0))
+                implying = _choices_implying(step._replace(link=0), self._labels)
                 on_cycle[step.link] = on_cycle.get(step.link, implying) & implying
         return tuple(sorted((link, tuple(sorted(choices))) for link, choices in on_cycle.items()))
 
     def _obey(self, cuts: Sequence[_Cut], nodes: int) -> bool:
         """Give the links of these cuts their best choices that break none; False if that takes too many nodes."""
         links = sorted({link for cut in cuts for link, _ in cut})
-        first_column = {link: place * len(CHOICES) for place, link in enumerate(links)}
+        first_column = {link: place * len(self._names) for place, link in enumerate(links)}
         cells = [(row, first_column[link] + c) for row, cut in enumerate(cuts) for link, taken in cut for c in taken]
         worths = self._worths[links]
         on_cycles = sparse.coo_array((np.ones(len(cells)), np.array(cells).T), shape=(len(cuts), worths.size))
-        one_each = sparse.kron(sparse.eye_array(len(links)), np.ones((1, len(CHOICES))))
+        one_each = sparse.kron(sparse.eye_array(len(links)), np.ones((1, len(self._names))))
         solution = optimize.milp(
             -worths.ravel(),
             integrality=np.ones(worths.size),
@@ -141,8 +151,8 @@ class _Search:
 
 
 @cache
-def _choices_implying(step: Step) -> frozenset[int]:
-    return frozenset(number for number, label in enumerate(CHOICES) if step.is_implied_by(label))
+def _choices_implying(step: Step, labels: LabelSet) -> frozenset[int]:
+    return frozenset(number for number, label in enumerate(choices_of(labels)) if step.is_implied_by(label, labels))
 
 
 def _connected(items: Sequence[Iterable[Hashable]]) -> Iterable[list[int]]:

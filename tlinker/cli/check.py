@@ -1,0 +1,65 @@
+"""tlinker check"""
+
+import json
+import logging
+import re
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tlinker.cli.common import DONE, SOME_FAILED, Commands, add_command, add_labels_option, counted
+
+if TYPE_CHECKING:
+    from tlinker.relations.labels import LabelSet
+    from tlinker.tml_io.document import Problem
+
+log = logging.getLogger(__name__)
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "check", "say what is wrong with documents: XML, ids, dates, contradictions", run)
+    parser.add_argument("places", metavar="PATH", type=Path, nargs="+", help="files, or folders to search for them")
+    add_labels_option(parser)
+    parser.add_argument(
+        "--json", action="store_true", help="print a list with the file, line, kind and message of each"
+    )
+
+
+def run(options: Namespace) -> int:
+    from tlinker.progress import progress
+    from tlinker.relations.label_sets import read_label_set
+    from tlinker.tml_io.folders import find_documents
+
+    labels = read_label_set(options.labels)
+    paths = list(dict.fromkeys(path for place in options.places for path in find_documents(place).values()))
+    found = []
+    files_by_kind: Counter[str] = Counter()
+    for path in progress(paths, "check", "file"):
+        problems = list(_problems(path, labels))
+        files_by_kind.update({problem.kind for problem in problems})
+        for line, kind, message in problems:
+            if options.json:
+                found.append({"file": str(path), "line": line, "kind": kind, "message": message})
+            else:
+                print(f"{path}:{line}: {kind}: {message}")
+    if options.json:
+        print(json.dumps(found, indent=2))
+    kinds = ", ".join(f"{kind} in {count:,}" for kind, count in sorted(files_by_kind.items()))
+    log.info("Checked %s: %s.", counted(len(paths), "file"), kinds or "nothing is wrong")
+    return SOME_FAILED if files_by_kind else DONE
+
+
+def _problems(path: Path, labels: "LabelSet") -> Iterator["Problem"]:
+    from tlinker.errors import DocumentError
+    from tlinker.pipeline.checks import problems_of
+    from tlinker.tml_io.document import Problem
+    from tlinker.tml_io.formats import read_each
+
+    for document in read_each(path):
+        if isinstance(document, DocumentError):
+            place = re.match(r":(\d+)?:? ?", message := str(document).removeprefix(str(path)))
+            yield Problem(int((place and place[1]) or 1), "unreadable", message[place.end() if place else 0 :])
+        else:
+            yield from problems_of(document, labels)

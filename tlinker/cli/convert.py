@@ -1,0 +1,28 @@
+"""tlinker convert"""
+
+from argparse import Namespace
+
+from tlinker.cli import corpus_runs
+from tlinker.cli.common import Commands, add_command, add_labels_option
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "convert", "write documents as TimeML, XMI or JSON Lines", run)
+    corpus_runs.add_places(parser)
+    parser.add_argument(
+        "--links",
+        choices=("given", "closure", "minimal"),
+        default="given",
+        help="add all links that follow, or drop all that follow from the others (default: %(default)s)",
+    )
+    add_labels_option(parser)
+
+
+def run(options: Namespace) -> int:
+    from tlinker.pipeline import runner
+    from tlinker.pipeline.conversion import Convert
+    from tlinker.relations.label_sets import read_label_set
+
+    task = Convert(options.links, read_label_set(options.labels))
+    jobs = runner.plan(options.source, options.out, options.to)
+    return corpus_runs.report(runner.run(task, jobs), "Wrote", corpus_runs.destination(options, jobs))

@@ -1,0 +1,66 @@
+"""Write documents in another format, with their links as given, closed or cut down."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tlinker.errors import DocumentError
+from tlinker.pipeline.tasks import Outcome
+from tlinker.relations import graphs
+from tlinker.relations.closure import Closure, Verdict
+from tlinker.relations.labels import LabelSet, Triple
+from tlinker.tml_io import formats
+from tlinker.tml_io.document import Document, Format, Link
+from tlinker.tml_io.limits import require_at_most
+from tlinker.tml_io.writer import unused_ids
+
+
+@dataclass(frozen=True)
+class Convert:
+    links: Literal["given", "closure", "minimal"]
+    labels: LabelSet
+
+    def start(self) -> None:
+        pass
+
+    def apply(self, document: Document, to: Format, outcome: Outcome) -> bytes:
+        links = document.links if self.links == "given" else self._reshaped(document)
+        content = formats.written(document, links, to, self.labels)
+        outcome.warnings += document.warnings
+        outcome.tally.links += len(links)
+        outcome.tally.lost.update(formats.losses(document, links, to))
+        if len(links) < len(document.links):
+            outcome.tally.lost["links that follow from the others"] += 1
+        return content
+
+    def _reshaped(self, document: Document) -> list[Link]:
+        """Links that entail nothing, such as VAGUE ones, stay as they are."""
+        telling = [
+            link
+            for link in document.links
+            if document.resolves(link) and link.label in self.labels.conditions and link.source != link.target
+        ]
+        triples = [Triple(link.source, link.label, link.target) for link in telling]
+        entities = sorted(
+            dict.fromkeys(end for link in telling for end in (link.source, link.target)),
+            key=lambda name: (name in document.times, document.mention_of(name).begin),
+        )
+        require_at_most(document.place, len(entities), "linked entities to close or cut down")
+        closure = Closure(self.labels)
+        if any(closure.add(triple) is Verdict.REJECTED for triple in triples):
+            raise DocumentError(
+                f"{document.place}: its links contradict each other, so they have no {self.links} form. "
+                "`tlinker check` shows where."
+            )
+        if self.links == "minimal":
+            needless = {link.position for link in telling} - {
+                telling[n].position for n in graphs.needed(triples, self.labels)
+            }
+            return [link for link in document.links if link.position not in needless]
+        ids = unused_ids(
+            "l", [*(link.id for link in document.links), *(e.attributes.get("lid") for e in document.extras)]
+        )
+        new = enumerate(graphs.entailed(triples, entities, self.labels), len(document.links))
+        return [
+            *document.links,
+            *(Link(n, next(ids), str(source), str(target), label) for n, (source, label, target) in new),
+        ]

@@ -1,0 +1,18 @@
+"""The largest document that is read. Each limit is far above real use, and refuses before any model runs."""
+
+from tlinker.errors import DocumentError
+
+# libxml2's own.
+DEPTH = 256
+LIMITS = {
+    "bytes": 64 * 2**20,
+    "characters of text": 2_000_000,
+    "entities": 100_000,
+    "links": 200_000,
+    "linked entities to close or cut down": 1_000,
+}
+
+
+def require_at_most(place: object, count: int, what: str) -> None:
+    if count > LIMITS[what]:
+        raise DocumentError(f"{place}: has over {LIMITS[what]:,} {what}, which is the limit. Split the document.")

@@ -1,0 +1,164 @@
+"""UIMA XMI. cassis writes it. It is read as plain XML, so that other tools' types need no type system."""
+
+import json
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lxml import etree
+
+from tlinker.errors import DocumentError
+from tlinker.relations.labels import UNLABELLED
+from tlinker.tml_io import xml
+from tlinker.tml_io.builder import Builder
+from tlinker.tml_io.document import EVENT_FEATURES, INSTANCE_FEATURES, TIME_FEATURES, Document, Extra, Link, Mention
+from tlinker.tml_io.splicing import Splicer
+from tlinker.tml_io.writer import own_attributes
+
+if TYPE_CHECKING:
+    from cassis import Cas
+
+_OURS = "http:///tlinker/type.ecore"
+_ID = "{http://www.omg.org/XMI}id"
+_SOFA = "{http:///uima/cas.ecore}Sofa"
+_MENTIONS = {"Event": EVENT_FEATURES, "Time": TIME_FEATURES, "DocumentCreationTime": TIME_FEATURES, "Signal": {}}
+_CARRIED = {*_MENTIONS, "EventInstance", "TemporalLink", "SourceDetails", "NULL", "Sofa", "View", "DocumentAnnotation"}
+
+
+def parse(content: bytes, path: Path) -> Document:
+    root = xml.parse(content, path)
+    try:
+        return _Reader(Document(path, content, format="xmi", name=path.stem), root).read()
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise DocumentError(f"{path}: its annotations are damaged ({error!r}). Export the file again.") from error
+
+
+class _Reader:
+    def __init__(self, document: Document, root: etree._Element) -> None:
+        self._document, self._builder, self._root = document, Builder(document), root
+        self._by_type: dict[str, list[etree._Element]] = defaultdict(list)
+        for element in root.iter(f"{{{_OURS}}}*"):
+            self._by_type[etree.QName(element).localname].append(element)
+        self._details = {e.get("subject", ""): json.loads(e.get("json", "")) for e in self._by_type["SourceDetails"]}
+        self._names: dict[str, str] = {}
+
+    def read(self) -> Document:
+        document = self._document
+        sofas = [sofa for sofa in self._root.iterchildren(_SOFA) if sofa.get("sofaString") is not None]
+        if len(sofas) != 1:
+            raise DocumentError(
+                f"{document.path}: has {len(sofas)} texts. Give UIMA XMI with one view that has a text."
+            )
+        document.text = sofas[0].get("sofaString", "")
+        self._builder.require_room(
+            sum(len(self._by_type[name]) for name in _MENTIONS), len(self._by_type["TemporalLink"])
+        )
+        wide = [offset for offset, character in enumerate(document.text) if character > "\uffff"]
+        self._wide_starts = [offset + earlier for earlier, offset in enumerate(wide)]
+        for element in self._root.iter(*(f"{{{_OURS}}}{name}" for name in _MENTIONS)):
+            self._read_mention(element)
+        for element in self._by_type["EventInstance"]:
+            attributes = self._attributes(element, INSTANCE_FEATURES)
+            self._builder.add_instance(
+                self._name(element), self._named(element, "event"), attributes, xml.line(element)
+            )
+        for position, element in enumerate(self._by_type["TemporalLink"]):
+            self._read_link(position, element)
+        own = self._details.get("", {})
+        document.name = str(own.get("name") or document.name)
+        extras = own.get("extras", ())
+        document.extras = [
+            Extra(t, _strings(a), str(text), bool(first)) for t, a, text, first in extras if xml.is_name(t)
+        ]
+        types = {etree.QName(element).localname for element in self._root.iterchildren("*")}
+        document.uncarried |= {f"{name} annotations" for name in types - _CARRIED if not name.endswith("Array")}
+        return self._builder.finished()
+
+    def _read_mention(self, element: etree._Element) -> None:
+        document, kind = self._document, etree.QName(element).localname
+        begin, end = (int(element.get(name, "0")) for name in ("begin", "end"))
+        # XMI counts UTF-16 units, of which a character beyond U+FFFF takes two.
+        begin, end = (offset - bisect_left(self._wide_starts, offset) for offset in (begin, end))
+        if not 0 <= begin <= end <= len(document.text):
+            raise DocumentError(f"{document.path}:{element.sourceline}: this {kind} lies outside the text. Correct it.")
+        words = self._details.get(element.get(_ID, "?"), {}).get("words")
+        in_text = end > 0 or (words is None and kind != "DocumentCreationTime")
+        attributes = self._attributes(element, _MENTIONS[kind])
+        mention = Mention(self._name(element), attributes, in_text, begin, end, str(words or ""), xml.line(element))
+        self._builder.add_mention(
+            {"Event": document.events, "Signal": document.signals}.get(kind, document.times), mention
+        )
+        if kind == "DocumentCreationTime" and not document.document_time:
+            document.document_time = mention
+
+    def _read_link(self, position: int, element: etree._Element) -> None:
+        source, target, signal = (self._named(element, feature) for feature in ("source", "target", "signal"))
+        confidence = float(element.get("confidence", "0"))
+        details = signal or None, confidence if 0 < confidence <= 1 else None, self._attributes(element, {})
+        link = Link(position, element.get("id"), source, target, element.get("relationType", ""), *details)
+        self._builder.add_link(link._replace(line=xml.line(element)), may_name_events=True)
+
+    def _attributes(self, element: etree._Element, features: Mapping[str, str]) -> dict[str, str]:
+        others = _strings(self._details.get(element.get(_ID, "?"), {}).get("attributes", {}))
+        return others | {
+            name: value for name, feature in features.items() if (value := element.get(feature)) is not None
+        }
+
+    def _name(self, element: etree._Element) -> str:
+        """What was added in an editor may have no id of its own."""
+        return self._names.setdefault(element.get(_ID, "?"), element.get("id") or f"x{element.get(_ID)}")
+
+    def _named(self, element: etree._Element, feature: str) -> str:
+        return self._names.get(element.get(feature, ""), "")
+
+
+def _strings(table: Mapping[Any, Any]) -> dict[str, str]:
+    return {str(name): str(value) for name, value in table.items()}
+
+
+def relabelled(document: Document, links: Iterable[Link]) -> bytes:
+    """The document's own bytes, with the labels and confidences of these links."""
+    splicer = Splicer(document, "TemporalLink", _OURS)
+    values = {
+        link.position: {
+            "relationType": None if link.label == UNLABELLED else link.label,
+            "confidence": None if link.confidence is None else str(link.confidence),
+        }
+        for link in links
+    }
+    return splicer.edited(edit for position, each in values.items() for edit in splicer.setting(position, each))
+
+
+def generated(document: Document, cas: "Cas") -> bytes:
+    """`cas` was made from the document, and may hold what annotators added. It is left as it was."""
+    from tlinker.typesystem.cas import Type, add, clear, select
+
+    def describe(subject: Any, attributes: Mapping[str, str], features: Mapping[str, str], **more: object) -> None:
+        others = {
+            k: v for k, v in own_attributes(attributes).items() if k not in features or subject[features[k]] is None
+        }
+        if details := ({"attributes": others} if others else {}) | more:
+            add(cas, Type.SOURCE_DETAILS, subject=subject, json=json.dumps(details))
+
+    for type_name, table, features in [
+        (Type.EVENT, document.events, EVENT_FEATURES),
+        (Type.TIME, document.times, TIME_FEATURES),
+        (Type.SIGNAL, document.signals, {}),
+    ]:
+        for annotation in select(cas, type_name):
+            mention = table[annotation.id]
+            describe(annotation, mention.attributes, features, **({} if mention.in_text else {"words": mention.words}))
+    for instance in select(cas, Type.INSTANCE):
+        describe(instance, document.instances[instance.id].attributes, INSTANCE_FEATURES)
+    for link in select(cas, Type.LINK):
+        describe(link, document.links[link.position].attributes, {"signalID": "signal"})
+    extras = [(tag, dict(attributes), text, first) for tag, attributes, text, first in document.extras]
+    describe(None, {}, {}, name=document.name, extras=extras)
+    try:
+        return str(cas.to_xmi(pretty_print=True)).encode()
+    except ValueError as error:
+        raise DocumentError(f"{document.place}: XML cannot hold one of its values ({error}). Remove it.") from error
+    finally:
+        clear(cas, Type.SOURCE_DETAILS)
