@@ -1,0 +1,1 @@
+"""Getting the public corpora from their pinned GitHub copies."""
