@@ -1,0 +1,58 @@
+"""One checked download, and what to tell the user when it fails."""
+
+import logging
+from http import HTTPStatus
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import cast
+from urllib.parse import quote
+
+import pooch
+import requests
+
+from tlinker import atomic
+from tlinker.corpora.downloads.catalogue import PinnedFile
+from tlinker.errors import DocumentError, TlinkerError
+
+_PATIENCE_SECONDS = 30
+_TRY_AGAIN = "Run the same command again"
+_OTHER_SERVER = "give --mirror a server that has the pinned file"
+
+
+class ServerError(TlinkerError):
+    """The server is out of reach or asks for a pause, so no other file will come either."""
+
+
+def download(file: PinnedFile, data: Path, server: str) -> None:
+    place, url = data / file.path, f"{server.rstrip('/')}/{quote(file.source)}"
+    try:
+        content = _checked_content(url, file.sha256)
+    except requests.HTTPError as error:
+        response = cast(requests.Response, error.response)
+        status = response.status_code
+        answer = f"{place}: {url} answers {status} {response.reason}"
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise ServerError(f"{answer}. {_TRY_AGAIN} later; finished files are kept.") from error
+        if status == HTTPStatus.NOT_FOUND:
+            raise DocumentError(f"{answer}. Put the file there yourself, or {_OTHER_SERVER}.") from error
+        raise DocumentError(f"{answer}. {_TRY_AGAIN} later, or {_OTHER_SERVER}.") from error
+    except requests.exceptions.ChunkedEncodingError as error:
+        raise DocumentError(f"{place}: the download from {url} was cut short. {_TRY_AGAIN}.") from error
+    except requests.RequestException as error:
+        raise ServerError(
+            f"{place}: no usable answer from {server} ({type(error).__name__}). "
+            f"Check the address, the network and any proxy. {_TRY_AGAIN}; finished files are kept."
+        ) from error
+    except ValueError as error:
+        raise DocumentError(
+            f"{place}: what came from {url} has the wrong checksum, and is not kept. {_TRY_AGAIN}, or {_OTHER_SERVER}."
+        ) from error
+    atomic.write_file(place, content)
+
+
+def _checked_content(url: str, sha256: str) -> bytes:
+    pooch.get_logger().setLevel(logging.WARNING)
+    downloader = pooch.HTTPDownloader(timeout=_PATIENCE_SECONDS, chunk_size=1 << 16)
+    # In the data folder, pooch would replace a file that differs, and leave its own readable by the owner only.
+    with TemporaryDirectory(prefix="tlinker-") as folder:
+        return Path(pooch.retrieve(url, f"sha256:{sha256}", "file", folder, downloader=downloader)).read_bytes()
