@@ -76,7 +76,8 @@ class Decoder(BuiltIn):
                 continue
             belief = pooled(opinions[link.xmiID], self.weights.get(kind_of(link), {}))
             if link.source is not link.target:
-                twins[_ends(link)].append((link, {_turned(label, link, labels): p for label, p in belief.items()}))
+                turned = belief if _is_forwards(link) else {labels.inverse(label): p for label, p in belief.items()}
+                twins[_ends(link)].append((link, turned))
             elif likeliest(belief, labels) != UNLABELLED and (label := _of_self_link(labels)):
                 link.relationType, link.confidence = label, 1.0
         beliefs = {ends: mean([belief for _, belief in twins[ends]]) for ends in sorted(twins)}
@@ -89,7 +90,7 @@ class Decoder(BuiltIn):
         for (ends, belief), label in zip(beliefs.items(), chosen, strict=True):
             is_sure = given.entails(Triple(ends[0], label, ends[1]))
             for link, _ in twins[ends] if label != UNLABELLED else ():
-                link.relationType = _turned(label, link, labels)
+                link.relationType = label if _is_forwards(link) else labels.inverse(label)
                 link.confidence = 1.0 if is_sure else min(1.0, _by_meaning(belief, labels)[labels.meaning(label)])
 
     def _consistent(self, cas: Cas, beliefs: Mapping[tuple[int, int], Distribution], facts: list[Triple]) -> list[str]:
@@ -147,11 +148,6 @@ def _is_forwards(link: Annotation) -> bool:
 
 def _ends(link: Annotation) -> tuple[int, int]:
     return (link.source.xmiID, link.target.xmiID) if _is_forwards(link) else (link.target.xmiID, link.source.xmiID)
-
-
-def _turned(label: str, link: Annotation, labels: LabelSet) -> str:
-    """Between the link's own direction and that of `_ends`, either way."""
-    return label if _is_forwards(link) else labels.inverse(label)
 
 
 def _of_self_link(labels: LabelSet) -> str | None:

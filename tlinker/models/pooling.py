@@ -30,6 +30,8 @@ def pooled(opinions: Opinions, weights: Mapping[str, float]) -> dict[str, float]
 
 
 def mean(distributions: Sequence[Distribution]) -> dict[str, float]:
+    if len(distributions) == 1:
+        return dict(distributions[0])
     labels = sorted({label for distribution in distributions for label in distribution})
     return {label: math.fsum(each.get(label, 0) for each in distributions) / len(distributions) for label in labels}
 

@@ -17,7 +17,10 @@ Extractor = Callable[[Pair], Iterable[tuple[str, float]]]
 
 
 def extract(extractors: Iterable[Extractor], pair: Pair) -> dict[str, float]:
-    return dict(feature for extractor in extractors for feature in extractor(pair))
+    features: dict[str, float] = {}
+    for extractor in extractors:
+        features.update(extractor(pair))
+    return features
 
 
 def indicator(*traits: PairTrait) -> Extractor:
@@ -25,8 +28,12 @@ def indicator(*traits: PairTrait) -> Extractor:
     name = "&".join(trait.__name__ for trait in traits)
 
     def extractor(pair: Pair) -> Iterable[tuple[str, float]]:
-        combinations = product(*(_listed(trait(pair)) for trait in traits))
-        return ((f"{name}={'&'.join(values)}", 1.0) for values in combinations)
+        found = []
+        for trait in traits:
+            if (values := trait(pair)) is None:
+                return ()
+            found.append((values,) if isinstance(values, str) else values)
+        return [(f"{name}={'&'.join(combination)}", 1.0) for combination in product(*found)]
 
     return extractor
 
@@ -58,10 +65,6 @@ def weighted(weight: float, extractor: Extractor) -> Extractor:
 
 def for_kind(kind: LinkKind, *extractors: Extractor) -> Extractor:
     return lambda pair: extract(extractors, pair).items() if pair.kind is kind else ()
-
-
-def _listed(values: Values) -> Sequence[str]:
-    return () if values is None else (values,) if isinstance(values, str) else values
 
 
 def _named(name: str, trait: PairTrait) -> PairTrait:
