@@ -31,10 +31,10 @@ def test_matres_has_its_card_s_figure(cli, data, platinum, tmp_path):
 
 @pytest.mark.parametrize("model", ["matres", "poincare"])
 def test_the_start_point_models_order_events_and_say_that_they_leave_times(cli, tmp_path, model):
-    text = "The company [said] on {Monday|2020-05-04} that it had [sold] the plant and will [open] another."
-    (tmp_path / "in.tml").write_text(timeml(text, "ei1 NONE ei2, ei3 NONE ei1, ei1 BEFORE t1"))
+    text = "The company [said] on {Monday|2020-05-04} that it had [sold] the plant."
+    (tmp_path / "in.tml").write_text(timeml(text, "ei1 NONE ei2, ei2 NONE ei1, ei1 BEFORE t1"))
     err = cli("annotate", tmp_path / "in.tml", tmp_path / "out.tml", "--model", model)[2]
-    assert [label for _, label, _ in links_in((tmp_path / "out.tml").read_bytes())] == ["AFTER", "AFTER", "NONE"]
+    assert [label for _, label, _ in links_in((tmp_path / "out.tml").read_bytes())] == ["AFTER", "BEFORE", "NONE"]
     assert "NONE for the links that this model does not label (1 event-time)" in err
     assert "other weights" not in err
 

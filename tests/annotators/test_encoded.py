@@ -18,6 +18,7 @@ from tlinker.pipeline.recipe import Step, build
 from tlinker.pipeline.workbench import examples_of
 from tlinker.relations.labels import inverse
 from tlinker.tml_io.cas import reveal_labels
+from tlinker.typesystem.cas import clear
 from tlinker.typesystem.links import distributions_by_link
 
 EXTRAS = {"features": ["brief"], "both_directions": True, "mask_attributes": 0.5, "endpoint_weight": 1}
@@ -89,6 +90,7 @@ def test_the_gru_learns_its_training_documents(train, examples, geometry):
     settings = {"geometry": geometry, "reach": 2, "epochs": 25, "learning_rate": 0.01, "hold_out": False}
     annotator = train({"type": "hyperbolic", **settings})
     cas, gold = examples[0].cas, examples[0].gold
+    clear(cas, Type.DISTRIBUTION)
     annotator.process([cas])
     found = [said["hyperbolic"] for said in distributions_by_link(cas).values()]
     right = [max(each, key=each.get) == link.label for each, link in zip(found, gold.links, strict=True)]

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import triples
 
-from tlinker.eval.awareness import CLOSURES, Counts, count_links
+from tlinker.eval.awareness import Counts, count_links
 from tlinker.eval.significance import f1_interval, paired_test
 from tlinker.relations.labels import LABELS, Triple
 
+CLOSURES = ("official", "exact")
 LINKS = st.builds(Triple, st.sampled_from("abcdef"), st.sampled_from([*LABELS, "VAGUE"]), st.sampled_from("abcdef"))
 
 

@@ -69,7 +69,7 @@ def test_the_loop_keeps_the_best_epoch():
 
 def test_a_nan_stops_the_loop():
     model = torch.nn.Linear(1, 1)
-    with pytest.raises(TlinkerError, match="the loss became nan in epoch 1"):
+    with pytest.raises(TlinkerError, match="became NaN or infinite in epoch 1"):
         fit(model, 1, lambda _: model.bias.sum() * float("nan"), Schedule(3, 1, 0.1))
 
 

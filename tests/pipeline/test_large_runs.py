@@ -56,7 +56,7 @@ def started(corpus, tmp_path):
     yield start
     for process in processes:
         process.kill()
-        process.communicate()
+        process.wait()
 
 
 @pytest.mark.parametrize(("stop", "options"), [(signal.SIGKILL, []), (signal.SIGINT, ["--workers", "2"])])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from samples import NEWS, timeml
 
 from tlinker import TlinkerError, Type
-from tlinker.tml_io import formats, reader, records, xmi
+from tlinker.tml_io import inputs, outputs, reader, records, xmi
 from tlinker.tml_io.writer import own_attributes
 
 RICH = (
@@ -40,7 +40,7 @@ PARSERS = {"tml": reader.parse, "xmi": xmi.parse, "jsonl": lambda content, path:
 
 def through(document, *steps):
     for step in steps:
-        document = PARSERS[step](formats.written(document, document.links, step), Path("copy"))
+        document = PARSERS[step](outputs.written(document, document.links, step), Path("copy"))
     return document
 
 
@@ -67,7 +67,7 @@ def write_lines(path, *lines):
 def test_a_round_trip_loses_nothing(steps):
     document = reader.parse_string(RICH)
     assert contents(through(document, *steps.split())) == contents(document)
-    assert formats.losses(document, document.links, steps.split()[0]) == []
+    assert outputs.losses(document, document.links, steps.split()[0]) == []
 
 
 @settings(max_examples=40)
@@ -85,12 +85,10 @@ def test_any_text_keeps_its_offsets_in_every_format(parts):
     assert contents(through(document, "xmi", "tml", "jsonl"))[:3] == contents(document)[:3]
 
 
-def test_xmi_opens_in_cassis_with_dkpro_s_own_types_and_all_that_the_annotators_added(cli, tmp_path):
+def test_xmi_opens_in_cassis_with_all_that_the_annotators_added(cli, tmp_path):
     (tmp_path / "in.tml").write_text(RICH)
     assert cli("annotate", tmp_path / "in.tml", tmp_path / "out", "--model", "fast", "--to", "xmi")[0] == 0
-    types = cassis.merge_typesystems(
-        cassis.load_dkpro_core_typesystem(), cassis.load_typesystem(tmp_path / "out/TypeSystem.xml")
-    )
+    types = cassis.load_typesystem(tmp_path / "out/TypeSystem.xml")
     cas = cassis.load_cas_from_xmi(tmp_path / "out/in.xmi", types)
     assert "ended" in [token.get_covered_text() for token in cas.select(Type.TOKEN)]
     assert all(link.relationType and link.confidence for link in cas.select(Type.LINK))
@@ -99,13 +97,13 @@ def test_xmi_opens_in_cassis_with_dkpro_s_own_types_and_all_that_the_annotators_
 def test_annotating_xmi_changes_only_labels_so_other_tools_annotations_stay(cli, fast, tmp_path):
     document = reader.parse_string(RICH)
     foreign = b'<my:Note xmlns:my="http:///my.ecore" xmi:id="900" begin="0" end="2"/>'
-    content = formats.written(document, document.links, "xmi").replace(b"</xmi:XMI>", foreign + b"</xmi:XMI>")
+    content = outputs.written(document, document.links, "xmi").replace(b"</xmi:XMI>", foreign + b"</xmi:XMI>")
     (tmp_path / "in.xmi").write_bytes(content)
     (tmp_path / "TypeSystem.xml").write_text("<mine/>")
     assert cli("annotate", tmp_path / "in.xmi", tmp_path / "out", "--model", "fast")[0] == 0
     assert foreign in (tmp_path / "out/in.xmi").read_bytes()
     assert (tmp_path / "out/TypeSystem.xml").read_text() == "<mine/>"
-    found = formats.read_one(tmp_path / "out/in.xmi").links
+    found = inputs.read_one(tmp_path / "out/in.xmi").links
     assert [link.label for link in found] == [link.label for link in fast.annotate_string(RICH).links]
     assert "Note annotations (1 document)" in cli("convert", tmp_path / "in.xmi", tmp_path / "in.tml")[2]
 
@@ -148,7 +146,7 @@ def test_what_xml_cannot_hold_is_named(cli, tmp_path):
     source = write_lines(tmp_path / "in.jsonl", RECORD | {"text": RECORD["text"].replace(" ", "\f", 1)})
     for name in ("out.tml", "out.xmi"):
         assert "control characters, which become spaces" in cli("convert", source, tmp_path / name)[2]
-        assert formats.read_one(tmp_path / name).text == RECORD["text"]
+        assert inputs.read_one(tmp_path / name).text == RECORD["text"]
     crossing = [{"id": n, "kind": "event", "begin": n, "end": n + 4} for n in (5, 7)]
     write_lines(source, RECORD | {"entities": crossing, "links": []})
     assert "partly overlap, which TimeML cannot hold" in cli("convert", source, tmp_path / "out.tml")[2]

@@ -55,7 +55,7 @@ def _problems(path: Path, labels: "LabelSet") -> Iterator["Problem"]:
     from tlinker.errors import DocumentError
     from tlinker.pipeline.checks import problems_of
     from tlinker.tml_io.document import Problem
-    from tlinker.tml_io.formats import read_each
+    from tlinker.tml_io.inputs import read_each
 
     for document in read_each(path):
         if isinstance(document, DocumentError):

@@ -10,7 +10,7 @@ from tlinker.errors import DocumentError, TlinkerError
 from tlinker.relations.labels import TIMEML, VAGUE, LabelSet
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.folders import find_documents
-from tlinker.tml_io.formats import read_each
+from tlinker.tml_io.inputs import read_each
 
 log = logging.getLogger(__name__)
 

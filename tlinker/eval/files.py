@@ -14,7 +14,7 @@ from tlinker.eval.scoring import Metric, Score
 from tlinker.relations.labels import LABELS, START_ORDERS, TIMEML, LabelSet
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.folders import find_documents, output_name
-from tlinker.tml_io.formats import read_each
+from tlinker.tml_io.inputs import read_each
 
 _BATCH = 16
 # Below this many batches for each process, starting it costs more than it saves.

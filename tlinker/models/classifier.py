@@ -131,5 +131,5 @@ def _with_inverses(pairs: Sequence[PairInput], labels: LabelSet) -> list[str]:
 def _endpoint_agreement(classes: Sequence[str], labels: LabelSet) -> Tensor:
     """For each two classes, whether they order each pair of endpoints alike. A near miss agrees on most."""
     orders = [{(ours, theirs): order for ours, order, theirs in labels.endpoint_orders(each)} for each in classes]
-    ends = list(product((START, END), repeat=2))
+    ends = list(product((START, END), (START, END)))
     return torch.tensor([[[one.get(each) == other.get(each) for each in ends] for other in orders] for one in orders])

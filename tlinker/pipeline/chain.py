@@ -9,7 +9,7 @@ from tlinker.annotators.base import Annotator
 from tlinker.annotators.decoder import Decoder
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.result import Result
-from tlinker.tml_io import formats, reader, records
+from tlinker.tml_io import inputs, reader, records
 from tlinker.tml_io.cas import READ_TYPES, mark_kept_labels, to_cas
 from tlinker.tml_io.document import Document
 
@@ -30,7 +30,7 @@ class Pipeline:
 
         With `keep_labels` they stay instead, and the other links get labels that agree with them.
         """
-        return label(self, formats.read_one(Path(path)), keep_labels)
+        return label(self, inputs.read_one(Path(path)), keep_labels)
 
     def annotate_string(self, timeml: str | bytes, *, keep_labels: bool = False) -> Result:
         """As `annotate`, for TimeML that is not in a file."""

@@ -73,7 +73,8 @@ def _contradictions(document: Document, labels: LabelSet) -> Iterator[Problem]:
     reported = {link.position for _, link in _conflicting(document, labels)}
     found = contradictions(list(map(_triple, links)), labels, thorough=True)
     for numbers in sorted((list(dict.fromkeys(step.link for step in cycle)) for cycle in found), key=len):
-        cycle = [links[number] for number in numbers]
+        first = numbers.index(min(numbers))
+        cycle = [links[number] for number in numbers[first:] + numbers[:first]]
         if reported.isdisjoint(link.position for link in cycle):
             reported.update(link.position for link in cycle)
             names = ", ".join(_name(link) for link in sorted(cycle))
@@ -86,7 +87,7 @@ def _walked(cycle: Sequence[Triple], labels: LabelSet) -> list[Triple]:
     walk = [cycle[0] if cycle[0].target in (cycle[1].source, cycle[1].target) else cycle[0].turned(labels)]
     for link in cycle[1:]:
         walk.append(link.turned(labels) if link.target == walk[-1].target else link)
-    backwards = [link.turned(labels) for link in reversed(walk)]
+    backwards = [link.turned(labels) for link in (walk[0], *walk[:0:-1])]
     return max(walk, backwards, key=lambda each: sum(link.label in _FORWARDS for link in each))
 
 

@@ -8,7 +8,7 @@ from tlinker.pipeline.tasks import Outcome
 from tlinker.relations import graphs
 from tlinker.relations.closure import Closure, Verdict
 from tlinker.relations.labels import LabelSet, Triple
-from tlinker.tml_io import formats
+from tlinker.tml_io import outputs
 from tlinker.tml_io.document import Document, Format, Link
 from tlinker.tml_io.limits import require_at_most
 from tlinker.tml_io.writer import unused_ids
@@ -24,10 +24,10 @@ class Convert:
 
     def apply(self, document: Document, to: Format, outcome: Outcome) -> bytes:
         links = document.links if self.links == "given" else self._reshaped(document)
-        content = formats.written(document, links, to, self.labels)
+        content = outputs.written(document, links, to, self.labels)
         outcome.warnings += document.warnings
         outcome.tally.links += len(links)
-        outcome.tally.lost.update(formats.losses(document, links, to))
+        outcome.tally.lost.update(outputs.losses(document, links, to))
         if len(links) < len(document.links):
             outcome.tally.lost["links that follow from the others"] += 1
         return content

@@ -9,7 +9,7 @@ from typing import Any
 from cassis import Cas
 
 from tlinker.relations.labels import UNLABELLED
-from tlinker.tml_io import formats
+from tlinker.tml_io import outputs
 from tlinker.tml_io.cas import shortcomings
 from tlinker.tml_io.document import Document, Format, Link
 from tlinker.tml_io.folders import format_of
@@ -81,7 +81,7 @@ class Result:
 
     def write(self, path: str | PathLike[str]) -> None:
         """Write it whole or not at all, in the format that the name says. The input file itself is refused."""
-        formats.save(Path(path), written(self._document, self.cas, format_of(Path(path))), self._input)
+        outputs.save(Path(path), written(self._document, self.cas, format_of(Path(path))), self._input)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.links))
@@ -99,7 +99,7 @@ def labelled_links(document: Document, cas: Cas) -> list[Link]:
 
 
 def written(document: Document, cas: Cas, to: Format) -> bytes:
-    return formats.written(document, labelled_links(document, cas), to, label_set_of(cas), cas)
+    return outputs.written(document, labelled_links(document, cas), to, label_set_of(cas), cas)
 
 
 def _entity(anchor: Annotation) -> Entity:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from tlinker.errors import DocumentError, StorageError, TlinkerError
 from tlinker.relations.labels import UNLABELLED, LinkKind
-from tlinker.tml_io import formats
+from tlinker.tml_io import inputs, outputs
 from tlinker.tml_io.document import Document, Format
 from tlinker.tml_io.folders import format_of
 
@@ -88,7 +88,7 @@ class Annotate:
             result = label(_pipeline(self), document, self.keep_labels)
         content = written(document, result.cas, to)
         outcome.warnings += result.warnings
-        outcome.tally.lost.update(formats.losses(document, document.links, to))
+        outcome.tally.lost.update(outputs.losses(document, document.links, to))
         for link, old in zip(labelled_links(document, result.cas), document.links, strict=True):
             if link is old:
                 outcome.tally.kept += document.resolves(link)
@@ -134,7 +134,7 @@ def checksum(path: Path) -> str:
 
 def _write_outputs(task: Task, job: Job, outcome: Outcome) -> None:
     to = format_of(job.output)
-    documents = formats.read_each(job.source)
+    documents = inputs.read_each(job.source)
     first_two = list(islice(documents, 2))
     done = _applied(task, chain(first_two, documents), to, outcome)
     if to == "jsonl" or len(first_two) == 1:
@@ -174,6 +174,6 @@ def _applied(
 
 def _write(path: Path, pieces: Iterator[bytes], outcome: Outcome) -> None:
     existed = path.exists()
-    formats.save(path, pieces, outcome.job.source)
+    outputs.save(path, pieces, outcome.job.source)
     outcome.replaced += existed
     outcome.checksums[str(path)] = checksum(path)

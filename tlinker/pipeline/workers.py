@@ -68,7 +68,8 @@ def on_cluster(address: str, task: Task, jobs: Iterable[Job]) -> Outcomes:
     with client:
         if not client.nthreads():
             log.warning("%s has no worker yet. Start one with: dask worker %s --nthreads 1", address, address)
-        running, finished = {}, as_completed(loop=client.loop)
+        running: dict[object, Job] = {}
+        finished = as_completed(loop=client.loop)
         while True:
             for job in islice(remaining, _WAITING_ON_A_CLUSTER - len(running)):
                 future = client.submit(perform, task, job.absolute(), pure=False)

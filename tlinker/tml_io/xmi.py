@@ -1,26 +1,20 @@
-"""UIMA XMI. cassis writes it. It is read as plain XML, so that other tools' types need no type system."""
+"""Read UIMA XMI, as plain XML, so that other tools' types need no type system."""
 
 import json
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lxml import etree
 
 from tlinker.errors import DocumentError
-from tlinker.relations.labels import UNLABELLED
 from tlinker.tml_io import xml
 from tlinker.tml_io.builder import Builder
 from tlinker.tml_io.document import EVENT_FEATURES, INSTANCE_FEATURES, TIME_FEATURES, Document, Extra, Link, Mention
-from tlinker.tml_io.splicing import Splicer
-from tlinker.tml_io.writer import own_attributes
 
-if TYPE_CHECKING:
-    from cassis import Cas
-
-_OURS = "http:///tlinker/type.ecore"
+NAMESPACE = "http:///tlinker/type.ecore"
 _ID = "{http://www.omg.org/XMI}id"
 _SOFA = "{http:///uima/cas.ecore}Sofa"
 _MENTIONS = {"Event": EVENT_FEATURES, "Time": TIME_FEATURES, "DocumentCreationTime": TIME_FEATURES, "Signal": {}}
@@ -39,7 +33,7 @@ class _Reader:
     def __init__(self, document: Document, root: etree._Element) -> None:
         self._document, self._builder, self._root = document, Builder(document), root
         self._by_type: dict[str, list[etree._Element]] = defaultdict(list)
-        for element in root.iter(f"{{{_OURS}}}*"):
+        for element in root.iter(f"{{{NAMESPACE}}}*"):
             self._by_type[etree.QName(element).localname].append(element)
         self._details = {e.get("subject", ""): json.loads(e.get("json", "")) for e in self._by_type["SourceDetails"]}
         self._names: dict[str, str] = {}
@@ -57,7 +51,7 @@ class _Reader:
         )
         wide = [offset for offset, character in enumerate(document.text) if character > "\uffff"]
         self._wide_starts = [offset + earlier for earlier, offset in enumerate(wide)]
-        for element in self._root.iter(*(f"{{{_OURS}}}{name}" for name in _MENTIONS)):
+        for element in self._root.iter(*(f"{{{NAMESPACE}}}{name}" for name in _MENTIONS)):
             self._read_mention(element)
         for element in self._by_type["EventInstance"]:
             attributes = self._attributes(element, INSTANCE_FEATURES)
@@ -116,49 +110,3 @@ class _Reader:
 
 def _strings(table: Mapping[Any, Any]) -> dict[str, str]:
     return {str(name): str(value) for name, value in table.items()}
-
-
-def relabelled(document: Document, links: Iterable[Link]) -> bytes:
-    """The document's own bytes, with the labels and confidences of these links."""
-    splicer = Splicer(document, "TemporalLink", _OURS)
-    values = {
-        link.position: {
-            "relationType": None if link.label == UNLABELLED else link.label,
-            "confidence": None if link.confidence is None else str(link.confidence),
-        }
-        for link in links
-    }
-    return splicer.edited(edit for position, each in values.items() for edit in splicer.setting(position, each))
-
-
-def generated(document: Document, cas: "Cas") -> bytes:
-    """`cas` was made from the document, and may hold what annotators added. It is left as it was."""
-    from tlinker.typesystem.cas import Type, add, clear, select
-
-    def describe(subject: Any, attributes: Mapping[str, str], features: Mapping[str, str], **more: object) -> None:
-        others = {
-            k: v for k, v in own_attributes(attributes).items() if k not in features or subject[features[k]] is None
-        }
-        if details := ({"attributes": others} if others else {}) | more:
-            add(cas, Type.SOURCE_DETAILS, subject=subject, json=json.dumps(details))
-
-    for type_name, table, features in [
-        (Type.EVENT, document.events, EVENT_FEATURES),
-        (Type.TIME, document.times, TIME_FEATURES),
-        (Type.SIGNAL, document.signals, {}),
-    ]:
-        for annotation in select(cas, type_name):
-            mention = table[annotation.id]
-            describe(annotation, mention.attributes, features, **({} if mention.in_text else {"words": mention.words}))
-    for instance in select(cas, Type.INSTANCE):
-        describe(instance, document.instances[instance.id].attributes, INSTANCE_FEATURES)
-    for link in select(cas, Type.LINK):
-        describe(link, document.links[link.position].attributes, {"signalID": "signal"})
-    extras = [(tag, dict(attributes), text, first) for tag, attributes, text, first in document.extras]
-    describe(None, {}, {}, name=document.name, extras=extras)
-    try:
-        return str(cas.to_xmi(pretty_print=True)).encode()
-    except ValueError as error:
-        raise DocumentError(f"{document.place}: XML cannot hold one of its values ({error}). Remove it.") from error
-    finally:
-        clear(cas, Type.SOURCE_DETAILS)

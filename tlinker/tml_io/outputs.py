@@ -1,49 +1,25 @@
-"""Read a file in whichever format its name says, and write a document in any."""
+"""Write a document in any format."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from cassis import Cas
 
 from tlinker import atomic
 from tlinker.errors import DocumentError
 from tlinker.relations.labels import TIMEML, UNLABELLED, LabelSet
-from tlinker.tml_io import reader, writer, xmi, xml
+from tlinker.tml_io import records, writer, xmi_writer, xml
+from tlinker.tml_io.cas import to_cas
 from tlinker.tml_io.document import Document, Format, Link
 from tlinker.tml_io.folders import TYPE_SYSTEM, format_of
-
-if TYPE_CHECKING:
-    from cassis import Cas
+from tlinker.typesystem.cas import Type, select
 
 _OUR_TYPES = Path(__file__).parent.parent / "typesystem" / TYPE_SYSTEM
 
 
-def read_each(path: Path) -> Iterator[Document | DocumentError]:
-    """The file's documents, with an error in place of each that cannot be read. Only JSON Lines holds several."""
-    try:
-        if format_of(path) == "jsonl":
-            from tlinker.tml_io import records
-
-            documents = records.read_lines(path)
-            yield next(documents, DocumentError(f"{path}: the file is empty. Put documents in it, or remove it."))
-            yield from documents
-        else:
-            yield (xmi if format_of(path) == "xmi" else reader).parse(xml.read_bytes(path), path)
-    except DocumentError as error:
-        yield error
-
-
-def read_one(path: Path) -> Document:
-    documents = read_each(path)
-    if isinstance(first := next(documents), DocumentError):
-        raise first
-    if next(documents, None):
-        raise DocumentError(f"{path}: holds several documents. Give each line to annotate_record, or use the command.")
-    return first
-
-
 def written(
-    document: Document, links: Sequence[Link], to: Format, labels: LabelSet = TIMEML, cas: "Cas | None" = None
+    document: Document, links: Sequence[Link], to: Format, labels: LabelSet = TIMEML, cas: Cas | None = None
 ) -> bytes:
     """The document with these links. In its own format, all else stays as it was read.
 
@@ -51,18 +27,16 @@ def written(
     """
     changed = replace(document, links=list(links))
     if to == "jsonl":
-        from tlinker.tml_io import records
-
         return records.as_line(records.as_record(changed, labels))
     if _is_edit(document, links, to):
         new = [link for link, old in zip(links, document.links, strict=True) if link is not old]
         if to == "xmi":
-            return xmi.relabelled(document, new)
+            return xmi_writer.relabelled(document, new)
         return writer.relabelled(document, {link.position: link.label for link in new})
     if to == "tml":
         return writer.with_links(document, links) if document.format == "tml" else writer.generated(changed)
     changed.links = [link._replace(position=position) for position, link in enumerate(links)]
-    return xmi.generated(changed, cas or _labelled_cas(changed, labels))
+    return xmi_writer.generated(changed, cas or _labelled_cas(changed, labels))
 
 
 def save(path: Path, content: bytes | Iterable[bytes], source: Path) -> None:
@@ -94,10 +68,7 @@ def _is_edit(document: Document, links: Sequence[Link], to: Format) -> bool:
     return document.format == to and [link.position for link in links] == list(range(len(document.links)))
 
 
-def _labelled_cas(document: Document, labels: LabelSet) -> "Cas":
-    from tlinker.tml_io.cas import to_cas
-    from tlinker.typesystem.cas import Type, select
-
+def _labelled_cas(document: Document, labels: LabelSet) -> Cas:
     cas = to_cas(document, labels)
     for annotation in select(cas, Type.LINK):
         link = document.links[annotation.position]
