@@ -162,3 +162,16 @@ def test_any_format_can_be_scored_and_trained_on(cli, tmp_path):
     assert (status, json.loads(out)["precision"]) == (1, 1)
     assert "has no document bakery" in err
     assert "on 3 documents" in cli("train", gold, "--recipe", "orig", "--out", tmp_path / "model")[1]
+
+
+def test_offsets_may_be_written_as_a_data_frame_writes_them():
+    line = json.dumps(RECORD).replace('"begin": 5, "end": 9', '"begin": 5.0, "end": "9"')
+    document = records.parse(line.encode(), Path("a"), 1)
+    assert document.words_of(document.mention_of("go")) == "left"
+
+
+def test_xmi_whose_references_are_ambiguous_is_refused():
+    document = reader.parse_string(RICH)
+    content = outputs.written(document, document.links, "xmi").replace(b'xmi:id="4"', b'xmi:id="3"')
+    with pytest.raises(TlinkerError, match=r"a:\d+: this xmi:id is missing or used twice"):
+        xmi.parse(content, Path("a"))

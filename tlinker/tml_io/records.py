@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from tlinker.errors import DocumentError
 from tlinker.relations.graphs import in_order_of_start
@@ -19,6 +19,8 @@ from tlinker.tml_io.writer import own_attributes, unused_ids
 Record = dict[str, Any]
 
 _Id = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value), Field(min_length=1)]
+# Data frames write whole numbers as 3.0.
+_Offset = Annotated[int, Field(ge=0, strict=False)]
 _OF_INSTANCES = frozenset({"tense", "aspect", "polarity", "modality", "pos", "cardinality", "signalID", "nf_morph"})
 
 
@@ -29,8 +31,8 @@ class _Shape(BaseModel):
 class _Entity(_Shape):
     id: _Id
     kind: Annotated[Literal["event", "time", "dct", "signal"], BeforeValidator(lambda kind: str(kind).lower())]
-    begin: NonNegativeInt | None = None
-    end: NonNegativeInt | None = None
+    begin: _Offset | None = None
+    end: _Offset | None = None
     text: str | None = None
     event: _Id | None = None
 

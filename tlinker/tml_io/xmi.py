@@ -102,7 +102,12 @@ class _Reader:
 
     def _name(self, element: etree._Element) -> str:
         """What was added in an editor may have no id of its own."""
-        return self._names.setdefault(element.get(_ID, "?"), element.get("id") or f"x{element.get(_ID)}")
+        number = element.get(_ID, "")
+        if not number or number in self._names:
+            raise DocumentError(
+                f"{self._document.path}:{element.sourceline}: this xmi:id is missing or used twice. Correct it."
+            )
+        return self._names.setdefault(number, element.get("id") or f"x{number}")
 
     def _named(self, element: etree._Element, feature: str) -> str:
         return self._names.get(element.get(feature, ""), "")
