@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from samples import NEWS
+from samples import NEWS, timeml
 
 
 @pytest.fixture
@@ -82,3 +82,24 @@ def test_a_second_system_must_cover_the_same_documents_and_its_problems_count(cl
     assert cli("score", NEWS, system, "--against", NEWS / "ferry.tml")[0] == 2
     (system / "ferry.tml").unlink()
     assert "Take care: scoring gave 1 error" in cli("score", NEWS, NEWS, "--against", system)[1]
+
+
+def test_the_entity_scores_are_the_toolkit_s(cli, data):
+    gold, system = (data / f"scorer/systems/toolkit-sample-{side}" for side in ("gold", "system"))
+    found = json.loads(cli("score", gold, system, "--entities", "--json")[1])["entities"]
+    events = {"strict": 87.22, "relaxed": 87.22, "class": 81.94, "tense": 44.05, "aspect": 77.53}
+    times = {"strict": 87.5, "relaxed": 93.75, "type": 93.75, "value": 50.0}
+    expected = {
+        f"{kind} {name}": f1 for kind, each in (("event", events), ("time", times)) for name, f1 in each.items()
+    }
+    assert {name: round(100 * each["f1"], 2) for name, each in found.items()} == expected
+
+
+def test_a_time_that_only_overlaps_gold_counts_as_relaxed(cli, tmp_path):
+    (tmp_path / "gold.tml").write_text(timeml("It [rained] {last May|2019-05} and [hailed]."))
+    (tmp_path / "mine.tml").write_text(timeml("It [rained] last {May|2020-05} and hailed."))
+    rows = [
+        line.split() for line in cli("score", tmp_path / "gold.tml", tmp_path / "mine.tml", "--entities")[1].split("\n")
+    ]
+    assert ["event", "class", "100.00", "50.00", "66.67"] in rows
+    assert [row[-1] for row in rows if row[:1] == ["time"]] == ["0.00", "100.00", "100.00", "0.00"]

@@ -47,6 +47,11 @@ def as_text(score: Score, other: Score | None = None, confusion: bool = False) -
     elif kinds := score.accuracy_by_kind():
         rows = [(kind, seen, percent(right / seen)) for kind, (right, seen) in kinds.items()]
         parts.append(table([("Kind of link", "gold links", "accuracy"), *rows]))
+    if score.entities:
+        measures = [
+            (name, *map(percent, (each.precision, each.recall, each.f1))) for name, each in score.entities.items()
+        ]
+        parts.append(table([("Entities", "P", "R", "F1"), *measures]))
     if confusion:
         parts.append(_confusion_table(score))
     if other:
@@ -99,6 +104,8 @@ def as_json(score: Score, other: Score | None = None) -> dict[str, object]:
         "errors": errors,
         "warnings": warnings,
     }
+    if score.entities:
+        report["entities"] = {name: {"f1": each.f1, **each._asdict()} for name, each in score.entities.items()}
     if other:
         report["against"] = {"f1": other.total.f1, **score.compared_with(other)._asdict()}
     return report

@@ -27,6 +27,7 @@ def register(commands: Commands) -> None:
         default="all",
         help="cut both sides to these gold links; ordering is event-event BEFORE and AFTER (default: %(default)s)",
     )
+    parser.add_argument("--entities", action="store_true", help="also score the events and times that were found")
     parser.add_argument("--against", metavar="OTHER", type=Path, help="a second system, to compare by a paired test")
     output = parser.add_argument_group("output").add_mutually_exclusive_group()
     output.add_argument("--confusion", action="store_true", help="add a table of gold labels by system labels")
@@ -59,6 +60,7 @@ def run(options: Namespace) -> int:
             workers=os.cpu_count() or 1,
             metric=options.metric,
             labels=labels,
+            entities=options.entities,
         )
         for system in systems
     ]

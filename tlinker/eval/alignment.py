@@ -14,7 +14,7 @@ _OUTSIDE_TEXT = -1
 def aligned_links(gold: Document, system: Document, labels: LabelSet = TIMEML) -> tuple[list[Triple], list[Triple]]:
     """Both documents' links in file order, over common names, each turned so that its lower node comes first."""
     gold_nodes, system_nodes = _nodes(gold, "gold"), _nodes(system, "system")
-    for gold_time, system_time in _matching_times(gold, system):
+    for gold_time, system_time in matching_times(gold, system):
         system_nodes[system_time.id] = gold_nodes[gold_time.id]
     return _links(gold, gold_nodes, labels), _links(system, system_nodes, labels)
 
@@ -38,11 +38,11 @@ def _nodes(document: Document, side: str) -> dict[str, _Node]:
     return nodes
 
 
-def _matching_times(gold: Document, system: Document) -> list[tuple[Mention, Mention]]:
+def matching_times(gold: Document, system: Document) -> list[tuple[Mention, Mention]]:
     """Each gold time, in text order, takes the first system time not yet taken that overlaps it."""
     matches = []
-    waiting = _times_in_text(system)[::-1]
-    for time in _times_in_text(gold):
+    waiting = times_in_text(system)[::-1]
+    for time in times_in_text(gold):
         while waiting and waiting[-1].begin < time.begin and waiting[-1].end <= time.begin:
             waiting.pop()
         if waiting and (waiting[-1].begin < time.end or waiting[-1].begin == time.begin):
@@ -50,7 +50,7 @@ def _matching_times(gold: Document, system: Document) -> list[tuple[Mention, Men
     return matches
 
 
-def _times_in_text(document: Document) -> list[Mention]:
+def times_in_text(document: Document) -> list[Mention]:
     return [time for time in document.times.values() if time.in_text and time is not document.document_time]
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tlinker.errors import DocumentError
+from tlinker.eval.entities import count_entities
 from tlinker.eval.scoring import Metric, Score
 from tlinker.relations.labels import LABELS, START_ORDERS, TIMEML, LabelSet
 from tlinker.tml_io.document import Document
@@ -37,6 +38,7 @@ def score_files(
     workers: int = 1,
     metric: Metric = "awareness",
     labels: LabelSet = TIMEML,
+    entities: bool = False,
 ) -> Score:
     """Score two folders, two files, or a file and its namesake in a folder, in up to `workers` processes.
 
@@ -47,7 +49,11 @@ def score_files(
     pairs = _paired_paths(gold_place, system_place, score.warnings.append)
     batches = [pairs[start : start + _BATCH] for start in range(0, len(pairs), _BATCH)]
     score_batch = partial(
-        _score_batch, empty=partial(Score, closure, metric=metric, labels=labels), failed=failed, cut=cut
+        _score_batch,
+        empty=partial(Score, closure, metric=metric, labels=labels),
+        failed=failed,
+        cut=cut,
+        entities=entities,
     )
     workers = 1 if cut else min(workers, len(batches) // _BATCHES_PER_WORKER)
     if workers > 1:
@@ -67,7 +73,11 @@ def _collect_garbage_rarely() -> None:
 
 
 def _score_batch(
-    pairs: Sequence[tuple[str, Path, Path]], empty: Callable[[], Score], failed: Collection[Path], cut: Cut | None
+    pairs: Sequence[tuple[str, Path, Path]],
+    empty: Callable[[], Score],
+    failed: Collection[Path],
+    cut: Cut | None,
+    entities: bool,
 ) -> Score:
     score = empty()
     for name, gold_path, system_path in pairs:
@@ -92,6 +102,8 @@ def _score_batch(
             score.add(
                 f"{name}:{gold.line}" if len(golds) > 1 else name, gold, system, cut.positions(gold) if cut else None
             )
+            if entities:
+                score.add_entities(count_entities(gold, system))
             doubts = [*_doubts(gold, score), *_doubts(system, score), *_text_differences(gold, system)]
             score.warnings += dict.fromkeys(doubts)
     return score

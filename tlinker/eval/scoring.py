@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -30,6 +30,7 @@ class Score:
     labels: LabelSet = TIMEML
     documents: dict[str, Counts] = field(default_factory=dict)
     outcomes: Counter[tuple[LinkKind, str, str]] = field(default_factory=Counter)
+    entities: dict[str, Counts] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
@@ -55,10 +56,14 @@ class Score:
             relations = self.labels.conditions if self.metric == "matres" else self.labels.answers
             self.documents[name] = count_pairs(outcomes, relations)
 
+    def add_entities(self, counts: Mapping[str, Counts]) -> None:
+        self.entities |= {name: total([self.entities.get(name, Counts()), more]) for name, more in counts.items()}
+
     def absorb(self, other: "Score") -> None:
         """Take over the score of further documents."""
         self.documents |= other.documents
         self.outcomes += other.outcomes
+        self.add_entities(other.entities)
         self.warnings += other.warnings
         self.errors += other.errors
 
