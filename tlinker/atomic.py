@@ -1,4 +1,4 @@
-"""Files and folders that appear whole or not at all."""
+"""Files and folders that appear whole or not at all, and their checksums."""
 
 import errno
 import hashlib
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tlinker.errors import DocumentError, StorageError, TlinkerError
 
+_DRAFTS = ".tlinker-*.partial"
 _HOPELESS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
@@ -45,10 +46,25 @@ def remove_drafts(paths: Iterable[Path]) -> None:
     for path in paths:
         with suppress(OSError):
             if path.parent not in drafts:
-                drafts[path.parent] = list(path.parent.glob(".tlinker-*.partial"))
+                drafts[path.parent] = list(path.parent.glob(_DRAFTS))
             for draft in drafts[path.parent]:
                 if draft.name.startswith(_draft_stem(path)):
                     draft.unlink()
+
+
+def remove_all_drafts(folders: Iterable[Path]) -> None:
+    for draft in (draft for folder in folders for draft in folder.glob(_DRAFTS)):
+        with suppress(OSError):
+            draft.unlink()
+
+
+def checksum(path: Path) -> str:
+    """Empty for a file that cannot be read."""
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return ""
 
 
 def require_writable(folder: Path) -> None:

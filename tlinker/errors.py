@@ -10,4 +10,4 @@ class DocumentError(TlinkerError):
 
 
 class StorageError(DocumentError):
-    """A file cannot be written, and nor could the next: the disk is full or read-only."""
+    """A file cannot be written, and nor could the next, as on a full disk."""

@@ -30,10 +30,14 @@ def test_good_files_pass(cli):
         (timeml(TEXT, "ei1 BEFORE ei2, ei1 BEFORE ei3").replace('"l2"', '"l1"'), "8: repeated-id: the id l1"),
         (timeml(TEXT, "ei1 SOON ei2, ei1 NONE ei3, ei2 VAGUE ei3"), "7: unknown-label: l1 has the label SOON"),
         (timeml(TEXT.replace("05-04", "04-31")), "3: impossible-date: t1 has the value 2020-04-31"),
+        (timeml(TEXT).replace('tid="t1"', 'tid="t1" anchorTimeID="t9"'), "3: dangling-id: t9 is named here"),
+        (timeml(TEXT, date="May 6"), "2: impossible-date: the document time is"),
+        (timeml(TEXT, "ei1 BEFORE ei2").replace("TLINK", "tlink"), "7: unread: <tlink> is not read"),
+        (timeml(TEXT, "ei1 VAGUE ei2, ei1 BEFORE ei2, ei2 BEFORE ei3, ei3 BEFORE ei1"), "8: contradiction"),
         (timeml(TEXT, "ei1 BEFORE ei1"), '7: self-link: l1 links "said" to itself'),
         (
             timeml(TEXT, "ei1 BEFORE ei2, ei2 AFTER ei1, ei2 BEFORE ei1"),
-            '9: conflict: l3 says "left" before "said", but l1 on line 7 says "said" before "left".',
+            '9: conflict: l3 says "left" before "said", but l1 says "said" before "left".',
         ),
         (
             timeml(TEXT, "ei1 BEFORE t0, t0 BEFORE ei2, ei1 BEFORE ei2, ei3 AFTER ei2, ei3 BEFORE ei1"),

@@ -82,6 +82,7 @@ def test_resume_notices_a_changed_input_output_model_or_option(cli, tmp_path):
         return cli("annotate", source, out, "--model", model, "--resume", *options)[2]
 
     assert "skipped" not in resumed()
+    assert cli("annotate", source / "ferry.tml", out, "--model", model)[0] == 0
     assert "3 finished files skipped" in resumed()
     (source / "ferry.tml").write_bytes((NEWS / "ferry.tml").read_bytes() + b"\n")
     (out / "bridge.tml").write_text("edited")

@@ -1,13 +1,17 @@
+import datetime
 import json
+import shutil
 from pathlib import Path
 
 import cassis
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import NEWS, timeml
 
 from tlinker import TlinkerError, Type
+from tlinker.relations.labels import TIMEML
 from tlinker.tml_io import inputs, outputs, reader, records, xmi
 from tlinker.tml_io.writer import own_attributes
 
@@ -53,9 +57,14 @@ def contents(document):
         [sorted(map(described, table.values())) for table in (document.events, document.times, document.signals)],
         {each.id: own_attributes(each.attributes) for each in document.instances.values() if each.id != each.event.id},
         [(*link[:6], own_attributes(link.attributes) | {"signalID": link.signal}) for link in document.links],
-        [(tag, dict(attributes), text) for tag, attributes, text, _ in document.extras if text != document.name],
+        [(tag, dict(attributes), text) for tag, attributes, text, *_ in document.extras if tag != "DOCID"],
+        document.own_id,
         document.document_time and document.document_time.id,
     )
+
+
+def record_of(path):
+    return records.as_record(inputs.read_one(path), TIMEML) | {"id": path.stem}
 
 
 def write_lines(path, *lines):
@@ -112,7 +121,7 @@ def test_a_record_gets_labels_confidences_and_a_timeline_and_keeps_its_own_field
     record = fast.annotate_record(RECORD).to_record()
     assert [link.pop("label") for link in record["links"]] == ["AFTER", "BEFORE"]
     assert all(0 < link.pop("confidence") < 1 for link in record["links"])
-    assert record == RECORD | {"timeline": ["2", "go"]}
+    assert record == RECORD | {"timeline": [2, "go"]}
 
 
 def test_a_bad_line_is_named_and_the_others_are_done(cli, tmp_path):
@@ -122,7 +131,11 @@ def test_a_bad_line_is_named_and_the_others_are_done(cli, tmp_path):
     assert "in.jsonl:2: Invalid JSON" in err
     assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 3
     err = cli("convert", tmp_path / "out.jsonl", tmp_path / "tml", "--to", "tml")[2]
-    assert sorted(path.name for path in (tmp_path / "tml/out").iterdir()) == ["_b.tml", "note 7-3.tml", "note 7.tml"]
+    assert sorted(path.name for path in (tmp_path / "tml/out.jsonl").iterdir()) == [
+        "_b.tml",
+        "note 7-3.tml",
+        "note 7.tml",
+    ]
     assert "confidences (3 documents), the field 'author' (3 documents), the field 'mine'" in err
 
 
@@ -175,3 +188,33 @@ def test_xmi_whose_references_are_ambiguous_is_refused():
     content = outputs.written(document, document.links, "xmi").replace(b'xmi:id="4"', b'xmi:id="3"')
     with pytest.raises(TlinkerError, match=r"a:\d+: this xmi:id is missing or used twice"):
         xmi.parse(content, Path("a"))
+
+
+def test_the_documents_of_one_file_land_on_no_gold_file_and_no_other_output(cli, tmp_path):
+    gold = shutil.copytree(NEWS, tmp_path / "news")
+    source = write_lines(tmp_path / "news.jsonl", *(json.dumps(record_of(path)) for path in sorted(NEWS.glob("*.tml"))))
+    assert "Give a folder" in cli("convert", source, tmp_path, "--to", "tml")[2]
+    assert "Give a folder" in cli("convert", source, tmp_path / "one.tml")[2]
+    assert "never overwritten" in cli("annotate", source, gold, "--to", "tml", "--gold", gold)[2]
+    status, out, _ = cli("annotate", source, tmp_path / "out", "--to", "tml", "--gold", gold, "--model", "fast")
+    assert (status, "on 3 documents" in out) == (0, True)
+    assert all(path.read_bytes() == (NEWS / path.name).read_bytes() for path in gold.iterdir())
+
+
+def test_attributes_that_a_record_has_no_room_for_are_named():
+    document = reader.parse_string(RICH.replace('origin="me"', 'source="me"').replace("note=", "text="))
+    assert outputs.losses(document, document.links, "jsonl") == ["the attribute 'source'", "the attribute 'text'"]
+
+
+def test_a_record_may_hold_dates_and_numpy_numbers(fast):
+    entities = [entity | {"begin": np.int64(entity["begin"])} for entity in RECORD["entities"]]
+    result = fast.annotate_record(RECORD | {"date": datetime.date(2024, 3, 8), "entities": entities})
+    assert result.links == fast.annotate_record(RECORD).links
+
+
+def test_json_that_is_not_in_lines_gets_one_error_and_many_warnings_are_cut_short(cli, tmp_path):
+    (tmp_path / "in.json").write_text(json.dumps(RECORD, indent=2))
+    assert cli("check", tmp_path / "in.json")[1].endswith("not JSON Lines. Put each document on one line.\n")
+    source = write_lines(tmp_path / "in.jsonl", *[RECORD | {"links": [{"source": "go", "target": "x"}]}] * 25)
+    err = cli("convert", source, tmp_path / "out.json")[2]
+    assert (err.count("names x"), "5 more of its documents have warnings" in err) == (20, True)

@@ -40,8 +40,8 @@ def register(commands: Commands) -> None:
 
 def run(options: Namespace) -> int:
     from tlinker.pipeline import runner, workers
+    from tlinker.pipeline.annotation import annotating
     from tlinker.pipeline.journal import Journal
-    from tlinker.pipeline.model_folder import annotating
 
     jobs = runner.plan(options.source, options.out, options.to, protected=[options.gold] if options.gold else [])
     task = annotating(options.model, options.stanza, options.encoder, options.device, options.keep_labels)
@@ -65,8 +65,8 @@ def _scored(options: Namespace, written: Path, failed: Collection[Path]) -> bool
     from tlinker.tml_io.folders import output_name
 
     gold, recipe = options.gold, stored_recipe(options.model)
-    if gold.is_dir() and not options.source.is_dir():
-        gold /= output_name(Path(options.source.name))
+    if gold.is_dir() and written.is_file() and (namesake := gold / output_name(Path(options.source.name))).exists():
+        gold = namesake
     metric = options.metric or recipe.metric
     score = score_files(gold, written, failed=set(failed), metric=metric, labels=recipe.label_set)
     reports.log_problems(score)

@@ -25,15 +25,15 @@ def destination(options: Namespace, jobs: Sequence["Job"]) -> Path:
     """Where the output lies. The many documents of one file may have got a folder."""
     if options.source.is_dir():
         return Path(options.out)
-    output = jobs[0].output
-    return output.with_suffix("") if not output.exists() and output.with_suffix("").is_dir() else output
+    _, output, folder = jobs[0]
+    return folder if folder and folder.is_dir() and not output.exists() else output
 
 
 def report(summary: "Summary", verb: str, out: Path) -> int:
     tally = summary.tally
     files = counted(summary.done, "file")
     where = files if tally.documents == summary.done else counted(tally.documents, "document")
-    parts = [f"{verb} {counted(tally.links, 'link')} in {where} -> {out}"]
+    parts = [f"{verb} {counted(tally.links, 'link')} in {where}" + (f" -> {out}" if out.exists() else "")]
     if tally.kept:
         parts.append(f"{counted(tally.kept, 'label')} kept")
     if tally.unlabelled:
@@ -43,7 +43,7 @@ def report(summary: "Summary", verb: str, out: Path) -> int:
         (summary.replaced, "older file", "replaced"),
         (summary.skipped, "finished file", "skipped"),
         (len(summary.failed), "file", "failed"),
-        (summary.untried, "file", "not tried, since nothing can be written"),
+        (summary.untried, "file", "not tried"),
     ):
         if count:
             parts.append(f"{counted(count, noun)} {what}")

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from tlinker.models.timelines.cycles import contradictions
 from tlinker.relations.labels import NO_LABEL, LabelSet, Triple
-from tlinker.times.values import is_impossible
+from tlinker.times.values import is_impossible, span_of
 from tlinker.tml_io.document import Document, Link, Problem
 
+_REFERENCES = (
+    "anchorTimeID beginPoint endPoint signalID eventInstanceID relatedToEventInstance subordinatedEventInstance".split()
+)
 _FORWARDS = ("BEFORE", "IBEFORE")
 _PHRASES = {
     "IBEFORE": "just before",
@@ -18,16 +21,34 @@ _PHRASES = {
 
 
 def problems_of(document: Document, labels: LabelSet) -> list[Problem]:
-    checks = (_repeated_link_ids, _unknown_labels, _impossible_dates, _self_links, _conflicts, _contradictions)
+    checks = (
+        _repeated_link_ids,
+        _dangling_references,
+        _unknown_labels,
+        _impossible_dates,
+        _self_links,
+        _contradictions,
+    )
     return sorted([*document.problems, *(problem for check in checks for problem in check(document, labels))])
 
 
 def _repeated_link_ids(document: Document, _: LabelSet) -> Iterator[Problem]:
     seen = set()
-    for link in document.links:
-        if link.id and link.id in seen:
-            yield Problem(link.line, "repeated-id", f"the id {link.id} is used twice. Change one.")
-        seen.add(link.id)
+    others = [(extra.line, extra.attributes.get("lid", "")) for extra in document.extras]
+    for line, name in sorted([*((link.line, link.id or "") for link in document.links), *others]):
+        if name and name in seen:
+            yield Problem(line, "repeated-id", f"the id {name} is used twice. Change one.")
+        seen.add(name)
+
+
+def _dangling_references(document: Document, _: LabelSet) -> Iterator[Problem]:
+    """Those that nothing else reads. The reader has noted the ends of TLINKs."""
+    references = [(link.line, link.signal or "") for link in document.links]
+    for each in (*document.times.values(), *document.extras):
+        references += ((each.line, each.attributes.get(name, "")) for name in _REFERENCES)
+    for line, name in references:
+        if name and not (document.defines(name) or name in document.signals or name in document.events):
+            yield Problem(line, "dangling-id", f"{name} is named here, but not defined.")
 
 
 def _unknown_labels(document: Document, labels: LabelSet) -> Iterator[Problem]:
@@ -41,6 +62,8 @@ def _impossible_dates(document: Document, _: LabelSet) -> Iterator[Problem]:
     for time in document.times.values():
         if is_impossible(value := time.attributes.get("value", "").strip().upper()):
             yield Problem(time.line, "impossible-date", f"{time.id} has the value {value}, which no calendar has.")
+        elif time is document.document_time and "X" not in value and not span_of(value):
+            yield Problem(time.line, "impossible-date", f"the document time is {value!r}. Write it as 2024-03-08.")
 
 
 def _self_links(document: Document, _: LabelSet) -> Iterator[Problem]:
@@ -50,36 +73,23 @@ def _self_links(document: Document, _: LabelSet) -> Iterator[Problem]:
             yield Problem(link.line, "self-link", message)
 
 
-def _conflicts(document: Document, labels: LabelSet) -> Iterator[Problem]:
-    for first, later in _conflicting(document, labels):
-        said = [_in_words(document, [_triple(link)]) for link in (later, first)]
-        message = f"{_name(later)} says {said[0]}, but {_name(first)} on line {first.line} says {said[1]}."
-        yield Problem(later.line, "conflict", message)
-
-
-def _conflicting(document: Document, labels: LabelSet) -> Iterator[tuple[Link, Link]]:
-    """Links between the same two entities whose labels mean different things."""
-    firsts: dict[frozenset[str], Link] = {}
-    for link in _labelled(document):
-        first = firsts.setdefault(frozenset((link.source, link.target)), link)
-        label = link.label if link.source == first.source else labels.inverse(link.label)
-        if labels.meaning(label) != labels.meaning(first.label):
-            yield first, link
-
-
 def _contradictions(document: Document, labels: LabelSet) -> Iterator[Problem]:
     """Shortest first. A cycle that shares a link with one that is already reported may be the same mistake."""
     links = _labelled(document)
-    reported = {link.position for _, link in _conflicting(document, labels)}
+    reported: set[int] = set()
     found = contradictions(list(map(_triple, links)), labels, thorough=True)
     for numbers in sorted((list(dict.fromkeys(step.link for step in cycle)) for cycle in found), key=len):
         first = numbers.index(min(numbers))
         cycle = [links[number] for number in numbers[first:] + numbers[:first]]
-        if reported.isdisjoint(link.position for link in cycle):
+        if len(cycle) == 2 and cycle[1].position not in reported:
+            reported.add(cycle[1].position)
+            one, other = (f"{_name(link)} says {_in_words(document, [_triple(link)])}" for link in cycle)
+            yield Problem(cycle[1].line, "conflict", f"{other}, but {one}.")
+        elif reported.isdisjoint(link.position for link in cycle):
             reported.update(link.position for link in cycle)
             names = ", ".join(_name(link) for link in sorted(cycle))
             words = _in_words(document, _walked(list(map(_triple, cycle)), labels))
-            yield Problem(min(link.line for link in cycle), "contradiction", f"{words} ({names}).")
+            yield Problem(cycle[0].line, "contradiction", f"{words} ({names}).")
 
 
 def _walked(cycle: Sequence[Triple], labels: LabelSet) -> list[Triple]:

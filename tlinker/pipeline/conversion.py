@@ -7,7 +7,7 @@ from tlinker.errors import DocumentError
 from tlinker.pipeline.tasks import Outcome
 from tlinker.relations import graphs
 from tlinker.relations.closure import Closure, Verdict
-from tlinker.relations.labels import LabelSet, Triple
+from tlinker.relations.labels import NO_LABEL, LabelSet, Triple
 from tlinker.tml_io import outputs
 from tlinker.tml_io.document import Document, Format, Link
 from tlinker.tml_io.limits import require_at_most
@@ -26,6 +26,11 @@ class Convert:
         links = document.links if self.links == "given" else self._reshaped(document)
         content = outputs.written(document, links, to, self.labels)
         outcome.warnings += document.warnings
+        unknown = {link.label for link in links} - {*self.labels.answers, *NO_LABEL}
+        if unknown and (to == "jsonl" or self.links != "given"):
+            outcome.warnings.append(
+                f"{document.place}: nothing is inferred from {min(unknown)}. Give its set with --labels."
+            )
         outcome.tally.links += len(links)
         outcome.tally.lost.update(outputs.losses(document, links, to))
         if len(links) < len(document.links):

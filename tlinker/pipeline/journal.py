@@ -7,10 +7,12 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import platformdirs
 
-from tlinker.pipeline.tasks import Job, Outcome, checksum
+from tlinker.atomic import checksum
+from tlinker.pipeline.tasks import Job, Outcome
 
 log = logging.getLogger(__name__)
 
@@ -30,19 +32,18 @@ class Journal:
                     with suppress(ValueError, TypeError):
                         key, checksums = json.loads(line)
                         self._finished[key] = dict(checksums)
-        self._mode = "a" if resume else "w"
+        self._stream: IO[bytes] | None = None
 
     def has_finished(self, job: Job) -> bool:
         """With these settings, from the input as it is now, and with outputs that are still as they were written."""
-        checksums = self._finished.pop(self._key(job), None)
+        checksums = self._finished.get(self._key(job))
         return checksums is not None and all(checksum(Path(path)) == known for path, known in checksums.items())
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        self._stream = None
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._stream = self._path.open(self._mode + "b", buffering=0)
+            self._stream = self._path.open("ab", buffering=0)
             self._stream.write(b"\n")
         except OSError as error:
             log.warning("%s: %s, so this run cannot be resumed. Set TLINKER_CACHE.", self._path, error.strerror)

@@ -1,6 +1,5 @@
 """A model folder: recipe.toml, model.json, and a subfolder of weights for each trained annotator."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from os import PathLike, fspath
@@ -9,16 +8,13 @@ from pathlib import Path
 from tlinker import pretrained
 from tlinker.annotators.base import Runtime, Trainable
 from tlinker.annotators.decoder import Decoder
-from tlinker.annotators.stanza import StanzaSettings
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.chain import Pipeline
 from tlinker.pipeline.config import read_config
 from tlinker.pipeline.recipe import Recipe, build
-from tlinker.pipeline.tasks import Annotate, checksum
 from tlinker.version import __version__
 
 FORMAT = 1
-_LARGEST_READ = 50_000_000
 
 
 def load(
@@ -34,7 +30,7 @@ def load(
     the model's pretrained encoder, which is otherwise downloaded once. That runs on `device`: auto, cpu, cuda or mps.
     """
     runtime = Runtime(device)
-    folder = _folder_of(model)
+    folder = folder_of(model)
     recipe = stored_recipe(model)
     recipe = recipe.with_models(*(None if place is None else fspath(place) for place in (stanza, encoder)))
     annotators = [build(step, runtime) for step in recipe.steps]
@@ -48,26 +44,9 @@ def load(
     return Pipeline(annotators)
 
 
-def annotating(model: str, stanza: str | None, encoder: str | None, device: str, keep_labels: bool) -> Annotate:
-    """The task of labelling with that model, checked as far as can be without loading it, and valid in any folder."""
-    Runtime(device)
-    folder = _folder_of(model)
-    recipe = stored_recipe(model).with_models(stanza, encoder)
-    settings = {name: value for step in recipe.steps for name, value in step if name in ("models", "encoder")}
-    shared = [pretrained.locate(value) for step in recipe.steps for name, value in step if name in settings]
-    version = hashlib.sha256(f"{__version__}{recipe.as_toml()}".encode())
-    for path in (path for place in (folder, *shared) for path in sorted(place.rglob("*")) if path.is_file()):
-        status = path.stat()
-        is_large = status.st_size > _LARGEST_READ
-        version.update(repr((status.st_size, status.st_mtime_ns) if is_large else checksum(path)).encode())
-    stanza = stanza and next((step.models for step in recipe.steps if isinstance(step, StanzaSettings)), stanza)
-    place = model if pretrained.is_bundled(model) else str(folder.resolve())
-    return Annotate(place, version.hexdigest(), stanza, encoder and settings["encoder"], device, keep_labels)
-
-
 def stored_recipe(model: str | PathLike[str]) -> Recipe:
     """Refused if the weights were trained with another."""
-    folder = _folder_of(model)
+    folder = folder_of(model)
     trained_with = _read_record(folder)
     recipe = read_config(folder / "recipe.toml", Recipe)
     for step in recipe.steps:
@@ -80,7 +59,7 @@ def stored_recipe(model: str | PathLike[str]) -> Recipe:
     return recipe
 
 
-def _folder_of(model: str | PathLike[str]) -> Path:
+def folder_of(model: str | PathLike[str]) -> Path:
     return pretrained.locate(model if isinstance(model, str) else Path(model))
 
 

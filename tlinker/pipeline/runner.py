@@ -13,7 +13,7 @@ from tlinker.pipeline.tasks import Job, Outcome, Tally, Task
 from tlinker.pipeline.workers import Workers, in_this_process
 from tlinker.progress import progress
 from tlinker.tml_io.document import Format
-from tlinker.tml_io.folders import find_documents, format_of, is_document_name, output_name
+from tlinker.tml_io.folders import find_documents, format_named_by, format_of, output_name
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def plan(source: Path, out: Path, to: Format | None = None, protected: Sequence[
         raise TlinkerError(
             f"{out}: lies inside {source}, where it would be taken for input. Choose a folder outside it."
         )
-    if not source.is_dir() and is_document_name(out.name) and not out.is_dir():
+    if not source.is_dir() and format_named_by(out) and not out.is_dir():
         if to and to != format_of(out):
             raise TlinkerError(f"{out}: this name is not that of a {to} file. End it in .{to}, or leave out --to.")
         jobs = {source: out}
@@ -69,7 +69,21 @@ def plan(source: Path, out: Path, to: Format | None = None, protected: Sequence[
         if claimed.setdefault(output, path) != path:
             raise TlinkerError(f"{claimed[output]} and {path} would both be written to {output}. Rename one.")
     atomic.require_writable(out.parent if jobs.get(source) == out else out)
-    return [Job(*pair) for pair in jobs.items()]
+    return [
+        Job(path, output, None if output == out else _folder_for(path, output, protected))
+        for path, output in jobs.items()
+    ]
+
+
+def _folder_for(source: Path, output: Path, protected: Sequence[Path]) -> Path | None:
+    """Named as the input file is, so that no other input's output can lie in it."""
+    if format_of(source) != "jsonl" or format_of(output) == "jsonl":
+        return None
+    folder = output.with_name(source.name)
+    places = [source.resolve(), *(place.resolve() for place in protected)]
+    if any(place.is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(place) for place in places[1:]):
+        raise TlinkerError(f"{folder}: would mix with the gold files, which are never overwritten. Choose another OUT.")
+    return None if folder.resolve() == places[0] else folder
 
 
 def run(task: Task, jobs: Sequence[Job], workers: Workers = in_this_process, journal: Journal | None = None) -> Summary:
@@ -90,6 +104,7 @@ def run(task: Task, jobs: Sequence[Job], workers: Workers = in_this_process, jou
                     break
     finally:
         atomic.remove_drafts(job.output for job in jobs)
+        atomic.remove_all_drafts(job.folder for job in jobs if job.folder)
     summary.untried = len(waiting) - summary.done - len(summary.failed)
     return summary
 

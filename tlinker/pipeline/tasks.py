@@ -1,31 +1,31 @@
 """What is done to one file of a run, in whichever process that happens."""
 
-import hashlib
-import threading
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
+from tlinker.atomic import checksum
 from tlinker.errors import DocumentError, StorageError, TlinkerError
-from tlinker.relations.labels import UNLABELLED, LinkKind
+from tlinker.relations.labels import LinkKind
 from tlinker.tml_io import inputs, outputs
 from tlinker.tml_io.document import Document, Format
-from tlinker.tml_io.folders import format_of
+from tlinker.tml_io.folders import TYPE_SYSTEM, format_of
 
-if TYPE_CHECKING:
-    from tlinker.pipeline.chain import Pipeline
+_DOCUMENTS_WARNED_OF = 20
 
 
 class Job(NamedTuple):
+    """TimeML and XMI hold one document a file, so several go into `folder` instead, if there may be one."""
+
     source: Path
     output: Path
+    folder: Path | None = None
 
     def absolute(self) -> "Job":
-        return Job(self.source.absolute(), self.output.absolute())
+        return Job(self.source.absolute(), self.output.absolute(), self.folder and self.folder.absolute())
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Tally:
 
 @dataclass
 class Outcome:
-    """`checksums` are those of the input as read and of each file written. After `is_fatal` no write can work."""
+    """`checksums` are those of the input as read and of each file written. After `is_fatal` no job can work."""
 
     job: Job
     tally: Tally = field(default_factory=Tally)
@@ -65,51 +65,6 @@ class Task(Protocol):
     def apply(self, document: Document, to: Format, outcome: Outcome) -> bytes: ...
 
 
-@dataclass(frozen=True)
-class Annotate:
-    """`version` tells the model from any other that was ever at its place."""
-
-    model: str
-    version: str
-    stanza: str | None = None
-    encoder: str | None = None
-    device: str = "auto"
-    keep_labels: bool = False
-
-    def start(self) -> None:
-        with _ONE_AT_A_TIME:
-            _pipeline(self)
-
-    def apply(self, document: Document, to: Format, outcome: Outcome) -> bytes:
-        from tlinker.pipeline.chain import label
-        from tlinker.pipeline.result import labelled_links, written
-
-        with _ONE_AT_A_TIME:
-            result = label(_pipeline(self), document, self.keep_labels)
-        content = written(document, result.cas, to)
-        outcome.warnings += result.warnings
-        outcome.tally.lost.update(outputs.losses(document, document.links, to))
-        for link, old in zip(labelled_links(document, result.cas), document.links, strict=True):
-            if link is old:
-                outcome.tally.kept += document.resolves(link)
-            elif link.label == UNLABELLED:
-                outcome.tally.unlabelled[document.kind_of(link)] += 1
-            else:
-                outcome.tally.links += 1
-        return content
-
-
-# A Dask worker may have several threads, and a pipeline is for one.
-_ONE_AT_A_TIME = threading.Lock()
-
-
-@lru_cache(maxsize=1)
-def _pipeline(task: Annotate) -> "Pipeline":
-    from tlinker.pipeline.model_folder import load
-
-    return load(task.model, stanza=task.stanza, encoder=task.encoder, device=task.device)
-
-
 def perform(task: Task, job: Job) -> Outcome:
     """A fault of the file is part of the outcome. A fault of the task itself, such as a damaged model, is raised."""
     task.start()
@@ -123,15 +78,6 @@ def perform(task: Task, job: Job) -> Outcome:
     return outcome
 
 
-def checksum(path: Path) -> str:
-    """Empty for a file that cannot be read."""
-    try:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError:
-        return ""
-
-
 def _write_outputs(task: Task, job: Job, outcome: Outcome) -> None:
     to = format_of(job.output)
     documents = inputs.read_each(job.source)
@@ -141,23 +87,28 @@ def _write_outputs(task: Task, job: Job, outcome: Outcome) -> None:
         if first := next(done, None):
             _write(job.output, chain([first[1]], (content for _, content in done)), outcome)
         return
-    # TimeML and XMI hold one document a file, so several get a folder.
+    if job.folder is None:
+        raise DocumentError(
+            f"{job.source}: holds several documents, and {job.output} can hold one. Give a folder, and --to."
+        )
     taken = set()
     for document, content in done:
         name = "".join(c if c.isalnum() or c in "-_. " else "_" for c in document.name).strip(". ")[:100] or "_"
         while name.casefold() in taken:
             name += f"-{document.line}"
         taken.add(name.casefold())
-        _write(job.output.with_suffix("") / f"{name}.{to}", iter([content]), outcome)
+        _write(job.folder / f"{name}.{to}", iter([content]), outcome)
 
 
 def _applied(
     task: Task, documents: Iterator[Document | DocumentError], to: Format, outcome: Outcome
 ) -> Iterator[tuple[Document, bytes]]:
+    warned_of = 0
     for document in documents:
         if isinstance(document, DocumentError):
             outcome.errors.append(str(document))
             continue
+        known = len(outcome.warnings)
         try:
             content = task.apply(document, to, outcome)
         except DocumentError as error:
@@ -170,10 +121,16 @@ def _applied(
         else:
             outcome.tally.documents += 1
             yield document, content
+        warned_of += len(outcome.warnings) > known
+        if warned_of > _DOCUMENTS_WARNED_OF:
+            del outcome.warnings[known:]
+    if (more := warned_of - _DOCUMENTS_WARNED_OF) > 0:
+        outcome.warnings.append(f"{outcome.job.source}: {more:,} more of its documents have warnings.")
 
 
 def _write(path: Path, pieces: Iterator[bytes], outcome: Outcome) -> None:
     existed = path.exists()
     outputs.save(path, pieces, outcome.job.source)
     outcome.replaced += existed
-    outcome.checksums[str(path)] = checksum(path)
+    for each in (path, path.with_name(TYPE_SYSTEM)) if format_of(path) == "xmi" else (path,):
+        outcome.checksums[str(each)] = checksum(each)

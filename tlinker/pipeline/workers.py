@@ -86,10 +86,11 @@ def on_cluster(address: str, task: Task, jobs: Iterable[Job]) -> Outcomes:
             except TlinkerError:
                 raise
             except Exception as error:
-                raise TlinkerError(
+                message = (
                     f"{address}: the cluster failed ({error!r}). See that it is up and has this version of tlinker, "
                     "then go on with --resume."
-                ) from error
+                )
+                outcome = Outcome(job, errors=[message], is_fatal=True)
             outcome.job = job
             yield outcome
 

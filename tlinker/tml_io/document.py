@@ -58,6 +58,7 @@ class Extra(NamedTuple):
     attributes: Mapping[str, str]
     text: str
     before_text: bool
+    line: int = 0
 
 
 class Problem(NamedTuple):
@@ -93,6 +94,11 @@ class Document:
     @property
     def warnings(self) -> list[str]:
         return [f"{self.path}:{problem.line}: {problem.message}" for problem in self.problems]
+
+    @property
+    def own_id(self) -> str:
+        """What the file itself calls it, else its name."""
+        return next((each.text.strip() for each in self.extras if each.tag == "DOCID"), "") or self.name
 
     def words_of(self, mention: Mention) -> str:
         return self.text[mention.begin : mention.end] if mention.in_text else mention.words

@@ -7,8 +7,8 @@ from tlinker.errors import TlinkerError
 from tlinker.tml_io.document import Format
 
 _INPUT_SUFFIX = ".te3input"
-_SUFFIXES = (".tml", ".xml", ".xmi", ".jsonl", _INPUT_SUFFIX)
-_FORMATS: dict[str, Format] = {".xmi": "xmi", ".jsonl": "jsonl"}
+_SUFFIXES = (".tml", ".xml", ".xmi", ".jsonl", ".ndjson", _INPUT_SUFFIX)
+_FORMATS: dict[str, Format] = {".xmi": "xmi", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 TYPE_SYSTEM = "TypeSystem.xml"
 
 
@@ -39,6 +39,11 @@ def is_document_name(name: str) -> bool:
 
 def format_of(path: Path) -> Format:
     return _FORMATS.get(path.suffix.lower(), "tml")
+
+
+def format_named_by(path: Path) -> Format | None:
+    """Folders are not searched for .json, which is mostly something else, but a file can be given so."""
+    return format_of(path) if is_document_name(path.name) or path.suffix.lower() in _FORMATS else None
 
 
 def output_name(name: Path, to: Format | None = None) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 from cassis import Cas
 
 from tlinker import atomic
-from tlinker.errors import DocumentError
+from tlinker.errors import DocumentError, StorageError
 from tlinker.relations.labels import TIMEML, UNLABELLED, LabelSet
 from tlinker.tml_io import records, writer, xmi_writer, xml
 from tlinker.tml_io.cas import to_cas
@@ -43,10 +43,15 @@ def save(path: Path, content: bytes | Iterable[bytes], source: Path) -> None:
     """Whole or not at all. XMI gets a type system beside it: that of `source` if it has one, else ours."""
     if path.exists() and source.exists() and path.samefile(source):
         raise DocumentError(f"{path}: this is the input, which is never overwritten. Choose another name.")
-    if format_of(path) == "xmi" and not path.with_name(TYPE_SYSTEM).exists():
-        theirs = source.with_name(TYPE_SYSTEM)
+    if format_of(path) == "xmi":
+        theirs, ours = source.with_name(TYPE_SYSTEM), path.with_name(TYPE_SYSTEM)
         has_own = format_of(source) == "xmi" and theirs.is_file()
-        atomic.write_file(path.with_name(TYPE_SYSTEM), xml.read_bytes(theirs if has_own else _OUR_TYPES))
+        if not ours.exists():
+            atomic.write_file(ours, xml.read_bytes(theirs if has_own else _OUR_TYPES))
+        elif not has_own and Type.LINK.encode() not in xml.read_bytes(ours):
+            raise StorageError(
+                f"{ours}: lacks tlinker's types, which the XMI needs. Move it, or choose another folder."
+            )
     atomic.write_file(path, content)
 
 
@@ -57,6 +62,8 @@ def losses(document: Document, links: Sequence[Link], to: Format) -> list[str]:
     lost = set(document.uncarried)
     if to != "jsonl" and xml.writable(document.text) != document.text:
         lost.add("control characters, which become spaces")
+    if to == "jsonl":
+        lost |= {f"the attribute {name!r}" for name in records.unwritable(document)}
     if to == "xmi" and not all(map(document.resolves, links)):
         lost.add("links to unknown ids")
     if to == "tml" and any(link.confidence is not None for link in document.links):

@@ -117,13 +117,17 @@ class _Reader:
             before_text &= element is not body and body.getparent() is not element
             is_apart = not xml.text(element) if body is root else body not in element.iter()
             if element.tag not in _READ and xml.is_name(element.tag) and is_apart:
-                document.extras.append(Extra(element.tag, xml.attributes(element), xml.text(element), before_text))
+                document.extras.append(
+                    Extra(element.tag, xml.attributes(element), xml.text(element), before_text, xml.line(element))
+                )
                 carried.add(element)
         for element in root.iter():
             if not isinstance(element.tag, str):
                 document.uncarried.add("comments")
             elif element.tag not in _READ and element not in carried:
                 document.uncarried.add(f"<{etree.QName(element).localname}> tags")
+        for element in [each for each in root.iter("*") if each.tag not in _READ and each.tag.upper() in _READ][:1]:
+            self._builder.note(xml.line(element), "unread", f"<{element.tag}> is not read. Write tags in capitals.")
         if body is not root and "".join([root.text or "", *(child.tail or "" for child in root)]).strip():
             document.uncarried.add("loose text outside <TEXT>")
 

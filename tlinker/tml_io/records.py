@@ -71,6 +71,8 @@ def read_lines(path: Path) -> Iterator[Document | DocumentError]:
                 require_at_most(f"{path}:{number}", len(line), "bytes")
                 if number == 1 and xml.encoding_of(line) != "utf-8":
                     raise DocumentError(f"{path}:1: JSON Lines must be UTF-8. Save the file as that.")
+                if number == 1 and (line.strip() == b"{" or line.lstrip().startswith(b"[")):
+                    raise DocumentError(f"{path}:1: this is JSON, but not JSON Lines. Put each document on one line.")
                 try:
                     yield from [parse(line, path, number)] if line.strip() else []
                 except DocumentError as error:
@@ -82,16 +84,20 @@ def read_lines(path: Path) -> Iterator[Document | DocumentError]:
 def parse(line: bytes, path: Path, number: int) -> Document:
     place = f"{path}:{number}"
     try:
-        record = _Record.model_validate_json(line.decode("utf-8-sig"))
+        record = _Record.model_validate_json(line.decode("utf-8-sig").strip())
     except UnicodeError as error:
         raise DocumentError(f"{place}: the bytes here are not UTF-8. Save the file as UTF-8.") from error
     except ValidationError as error:
         first = error.errors()[0]
         if first["type"] == "json_invalid":
-            raise DocumentError(f"{place}: {first['msg']}. Each line must hold one whole document.") from error
+            raise DocumentError(
+                f"{place}: {first['msg'].replace('line 1 ', '')}. Each line must hold one whole document."
+            ) from error
         field = ".".join(map(str, first["loc"])) or "the line"
         raise DocumentError(f"{place}: {field}: {first['msg']}. Correct it there.") from error
-    document = Document(path, line, record.text, format="jsonl", name=record.id or f"{path.stem}-{number}", line=number)
+    document = Document(
+        path, line, record.text, format="jsonl", name=record.id or f"{path.stem.strip('<>')}-{number}", line=number
+    )
     document.extras = [Extra(e.tag, e.attributes, e.text, e.before_text) for e in record.timeml if xml.is_name(e.tag)]
     document.uncarried |= {f"the field {name!r}" for name in record.model_extra or ()}
     builder = Builder(document)
@@ -165,18 +171,45 @@ def as_record(document: Document, labels: LabelSet) -> Record:
             for link in document.links
         ]
     else:
-        record = {"id": document.name, "text": document.text, "entities": list(_entities(document))}
+        record = {"id": document.own_id, "text": document.text, "entities": list(_entities(document))}
         record["links"] = list(map(_link, document.links))
-        if document.extras:
-            record["timeml"] = [each._asdict() | {"attributes": dict(each.attributes)} for each in document.extras]
+        if extras := [each for each in document.extras if (each.tag, each.text) != ("DOCID", record["id"])]:
+            record["timeml"] = [
+                dict(zip(_Extra.model_fields, (e.tag, dict(e.attributes), *e[2:4]), strict=True)) for e in extras
+            ]
     events = sorted(document.instances, key=lambda name: document.instances[name].event.begin)
-    return record | {"timeline": in_order_of_start(events, document.triples(), labels)}
+    as_written = {str(entity["id"]): entity["id"] for entity in record.get("entities", ())}
+    timeline = in_order_of_start(events, document.triples(), labels)
+    return record | {"timeline": [as_written.get(name, name) for name in timeline]}
+
+
+def unwritable(document: Document) -> Iterator[str]:
+    """Attributes whose names a record has other uses for."""
+    for each in document.instances.values():
+        own, shared = own_attributes(each.attributes), each.event.attributes
+        yield from (
+            name for name, value in own.items() if name in _Entity.model_fields or shared.get(name, value) != value
+        )
+    for mention in (*document.events.values(), *document.times.values(), *document.signals.values()):
+        yield from _Entity.model_fields.keys() & mention.attributes.keys()
+    for link in document.links:
+        yield from _Link.model_fields.keys() & link.attributes.keys()
 
 
 def as_line(record: Mapping[str, Any]) -> bytes:
     # Some readers split lines at these too.
-    line = json.dumps(record, ensure_ascii=False).translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)})
+    line = json.dumps(record, ensure_ascii=False, default=_plain).translate(
+        {c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}
+    )
     return f"{line}\n".encode(errors="backslashreplace")
+
+
+def _plain(value: Any) -> object:
+    """A date or a NumPy number, as Python programs have them."""
+    for method in ("isoformat", "tolist"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    raise DocumentError(f"the record holds a {type(value).__name__}, which JSON cannot. Give text, numbers and lists.")
 
 
 def _entities(document: Document) -> Iterator[Record]:

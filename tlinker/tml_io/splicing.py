@@ -42,6 +42,16 @@ class Splicer:
         finally:
             del self._parser
 
+    @property
+    def prefix(self) -> str:
+        """That of the root's name, with its colon."""
+        match = re.compile(rb"</([^\s:>]+:)").match(self._utf8, self.root_end)
+        return match[1].decode() if match else ""
+
+    @property
+    def line_end(self) -> str:
+        return "\r\n" if b"\r\n" in self._utf8 else "\n"
+
     def setting(self, number: int, values: Mapping[str, str | None]) -> list[Edit]:
         """Give that element these attributes, or take away those that are None. New ones go last."""
         waiting = {name.encode(): value for name, value in values.items()}

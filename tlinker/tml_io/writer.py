@@ -30,7 +30,7 @@ def with_links(document: Document, links: Iterable[Link]) -> bytes:
         if own.get(link.position) is link:
             del own[link.position]
         else:
-            new.append(_link_tag(link, document) + "\n")
+            new.append(_link_tag(link, document).replace("<", f"<{splicer.prefix}", 1) + splicer.line_end)
     if any(start < end for start, end in zip(splicer.starts[1:], splicer.ends, strict=False)):
         raise DocumentError(f"{document.path}: has one <TLINK> inside another. Close each before the next.")
     removals = [(splicer.starts[position], splicer.ends[position], b"") for position in own]

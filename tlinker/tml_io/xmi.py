@@ -66,6 +66,8 @@ class _Reader:
         document.extras = [
             Extra(t, _strings(a), str(text), bool(first)) for t, a, text, first in extras if xml.is_name(t)
         ]
+        if not self._by_type:
+            self._builder.note(1, "unread", "it has no tlinker.type annotations, and no others are read.")
         types = {etree.QName(element).localname for element in self._root.iterchildren("*")}
         document.uncarried |= {f"{name} annotations" for name in types - _CARRIED if not name.endswith("Array")}
         return self._builder.finished()
@@ -90,7 +92,8 @@ class _Reader:
     def _read_link(self, position: int, element: etree._Element) -> None:
         source, target, signal = (self._named(element, feature) for feature in ("source", "target", "signal"))
         confidence = float(element.get("confidence", "0"))
-        details = signal or None, confidence if 0 < confidence <= 1 else None, self._attributes(element, {})
+        attributes = self._attributes(element, {})
+        details = signal or attributes.get("signalID"), confidence if 0 < confidence <= 1 else None, attributes
         link = Link(position, element.get("id"), source, target, element.get("relationType", ""), *details)
         self._builder.add_link(link._replace(line=xml.line(element)), may_name_events=True)
 

@@ -49,8 +49,9 @@ def generated(document: Document, cas: Cas) -> bytes:
     for instance in select(cas, Type.INSTANCE):
         describe(instance, document.instances[instance.id].attributes, INSTANCE_FEATURES)
     for link in select(cas, Type.LINK):
-        describe(link, document.links[link.position].attributes, {"signalID": "signal"})
-    extras = [(tag, dict(attributes), text, first) for tag, attributes, text, first in document.extras]
+        own = document.links[link.position]
+        describe(link, {**own.attributes, **({"signalID": own.signal} if own.signal else {})}, {"signalID": "signal"})
+    extras = [(tag, dict(attributes), text, first) for tag, attributes, text, first, _ in document.extras]
     describe(None, {}, {}, name=document.name, extras=extras)
     try:
         return str(cas.to_xmi(pretty_print=True)).encode()
