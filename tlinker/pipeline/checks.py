@@ -44,8 +44,9 @@ def _repeated_link_ids(document: Document, _: LabelSet) -> Iterator[Problem]:
 def _dangling_references(document: Document, _: LabelSet) -> Iterator[Problem]:
     """Those that nothing else reads. The reader has noted the ends of TLINKs."""
     references = [(link.line, link.signal or "") for link in document.links]
-    for each in (*document.times.values(), *document.extras):
-        references += ((each.line, each.attributes.get(name, "")) for name in _REFERENCES)
+    holders = [(time.line, time.attributes) for time in document.times.values()]
+    for line, attributes in holders + [(extra.line, extra.attributes) for extra in document.extras]:
+        references += ((line, attributes.get(name, "")) for name in _REFERENCES)
     for line, name in references:
         if name and not (document.defines(name) or name in document.signals or name in document.events):
             yield Problem(line, "dangling-id", f"{name} is named here, but not defined.")
