@@ -17,6 +17,7 @@ from tlinker.annotators.places import anchored_path
 from tlinker.annotators.poincare import PoincareAnnotator, PoincareSettings
 from tlinker.annotators.ranking import RankingAnnotator, RankingSettings
 from tlinker.annotators.stanza import StanzaAnnotator, StanzaSettings
+from tlinker.annotators.time_values import TimeValueAnnotator, TimeValueSettings
 from tlinker.annotators.verb_pairs import VerbPairAnnotator, VerbPairSettings
 from tlinker.corpora.folds import FOLDS
 from tlinker.errors import TlinkerError
@@ -30,6 +31,7 @@ RECIPES = Path(__file__).with_name("recipes")
 
 _ANNOTATORS: dict[type[Settings], type[BuiltIn]] = {
     StanzaSettings: StanzaAnnotator,
+    TimeValueSettings: TimeValueAnnotator,
     ArgumentSettings: ArgumentAnnotator,
     RankingSettings: RankingAnnotator,
     VerbPairSettings: VerbPairAnnotator,
@@ -41,6 +43,7 @@ _ANNOTATORS: dict[type[Settings], type[BuiltIn]] = {
 }
 Step = Annotated[
     StanzaSettings
+    | TimeValueSettings
     | ArgumentSettings
     | RankingSettings
     | VerbPairSettings

@@ -46,12 +46,12 @@ def clause_tense(anchor: Anchor) -> str | None:
         return None
     own_form = anchor.word.xpos if anchor.word.upos == "VERB" else anchor.word.upos
     for height, word in enumerate(anchor.word.clause_head.lineage()):
-        if found := _finite_tense(word):
+        if found := finite_tense(word):
             return f"{own_form} under {found}" if height else found
     return "none"
 
 
-def _finite_tense(word: Word) -> str | None:
+def finite_tense(word: Word) -> str | None:
     verb = next(iter(word.dependents("aux", "cop")), word)
     if verb.xpos == "MD":
         return "future" if verb.lemma in ("will", "would", "shall") else "modal"
