@@ -35,17 +35,19 @@ CPU = torch.device("cpu")
 
 
 def timed(work: Callable[..., object], *arguments: object) -> float:
+    load_parser(pretrained.STANZA_MODELS).parse.cache_clear()
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
 
 
 def side_by_side(paths: Sequence[Path], accurate: tlinker.Pipeline) -> tuple[float, list[Passage]]:
-    """Each document goes through all four in turn, so that a change in the machine's load touches them alike."""
+    """Each document goes through each in turn, so that a change in the machine's load touches them alike."""
     fast, parser = tlinker.load("fast"), load_parser(pretrained.STANZA_MODELS)
     encoder = Encoder(EncoderOptions(), CPU, {})
     seconds: Counter[str] = Counter()
     passages, memory = [], []
+    accurate.extract("It rained.")
     for path in paths:
         start = time.perf_counter()
         cas = accurate.annotate(path).cas
@@ -53,6 +55,7 @@ def side_by_side(paths: Sequence[Path], accurate: tlinker.Pipeline) -> tuple[flo
         pairs = pairs_of(cas, canonical=True)
         passages.append(passage_of(cas, pairs, [{}] * len(pairs)))
         seconds["fast"] += timed(fast.annotate, path)
+        seconds["extract"] += timed(accurate.extract, cas.sofa_string)
         seconds["Stanza"] += timed(parser.parse, cas.sofa_string)
         seconds["encoder"] += timed(encoder, encoder.cutter.cut(passages[-1]).windows)
         memory.append(psutil.Process().memory_info().rss / 1e9)
@@ -62,6 +65,7 @@ def side_by_side(paths: Sequence[Path], accurate: tlinker.Pipeline) -> tuple[flo
         print(f"  {name:9}{spent:7.1f} s {links / spent:7.1f} links/s")
     print(f"accurate / (Stanza + encoder)  {seconds['accurate'] / (seconds['Stanza'] + seconds['encoder']):.2f}")
     print(f"fast / Stanza                  {seconds['fast'] / seconds['Stanza']:.2f}")
+    print(f"extract / accurate             {seconds['extract'] / seconds['accurate']:.2f}")
     quarter = len(memory) // 4
     print(f"memory after a quarter of the files {memory[quarter]:.2f} GB, after all {memory[-1]:.2f} GB")
     return links / seconds["accurate"], passages
@@ -111,6 +115,9 @@ def main() -> None:
     print(f"one sentence: {first:.2f} s just after load, then {statistics.median(later):.2f} s")
     short, long = (timed(accurate.annotate_string, long_document(events)) for events in (300, 3000))
     print(f"300 events {short:.1f} s, 3,000 events {long:.1f} s: {long / short:.1f} times as long")
+    text = accurate.annotate_string(long_document(100)).cas.sofa_string
+    _, short, long = (timed(accurate.extract, each) for each in ("It rained.", text, text * 10))
+    print(f"extract on ten times the text takes {long / short:.1f} times as long")
     print(f"peak memory so far {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
     ours, passages = side_by_side(list(find_documents(options.folder).values())[:: options.every], accurate)
     usual = usual_links_a_second(passages)

@@ -90,6 +90,6 @@ def test_a_wrong_recipe_is_explained(tmp_path, recipe, message):
         read_recipe(str(tmp_path / "mine.toml"))
 
 
-@pytest.mark.parametrize("name", ["fast", "accurate", "matres", "poincare"])
+@pytest.mark.parametrize("name", ["fast", "accurate", "matres", "poincare", "extract"])
 def test_a_bundled_model_was_made_by_the_bundled_recipe(name):
     assert read_recipe(str(pretrained.locate(name) / "recipe.toml")) == read_recipe(name)

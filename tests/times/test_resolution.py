@@ -17,6 +17,15 @@ EXAMPLES = """
 today | DATE 2013-03-22
 the day before yesterday | DATE 2013-03-20
 tomorrow evening | TIME 2013-03-23TEV
+the night before | TIME 2013-03-21TNI
+earlier today | DATE 2013-03-22
+dawn | TIME 2013-03-22TMO
+last winter | DATE 2012-WI
+next winter | DATE 2013-WI
+25/12/2012 | DATE 2012-12-25
+a year and a half | DURATION P1Y6M
+six days and two years | DURATION P2Y6D
+every other week | SET P2W
 last night | TIME 2013-03-21TNI
 next Monday morning | TIME 2013-03-25TMO
 last Friday | DATE 2013-03-15
@@ -69,9 +78,26 @@ def test_an_earlier_time_of_the_text_is_counted_from():
     setting = Setting(FRIDAY).after("1969-07-20")
     assert [resolve(words, setting).value for words in ("the next day", "two years later")] == ["1969-07-21", "1971"]
     assert resolve("a year earlier", Setting(FRIDAY).after("2012-Q4")).value == "2011-Q4"
+    assert [resolve(words, setting).value for words in ("14:40", "December")] == ["1969-07-20T14:40", "1969-12"]
+    assert resolve("the next day", Setting(FRIDAY).after("1921")).value == "XXXX-XX-XX"
 
 
-@pytest.mark.parametrize("words", ["April 31, 2010", "order 1972014", "25:61", ""])
+def test_a_given_type_yields_to_what_the_words_settle():
+    asked = [
+        ("next Monday morning", "DATE"),
+        ("every two weeks", "DURATION"),
+        ("the year", "DURATION"),
+        ("the year", "DATE"),
+    ]
+    assert [resolve(words, Setting(FRIDAY), given).type for words, given in asked] == [
+        "TIME",
+        "SET",
+        "DURATION",
+        "DATE",
+    ]
+
+
+@pytest.mark.parametrize("words", ["April 31, 2010", "order 1972014", "25:61", "1500 BC", ""])
 def test_no_value_is_invented(words):
     assert resolve(words, Setting(FRIDAY)) is None
 
@@ -108,4 +134,4 @@ def test_a_model_with_the_annotator_fills_missing_values_and_keeps_given_ones(tm
         "1999",
     ]
     assert result.links[0].label == "BEFORE"
-    assert '"April 31, 2010" (t3) names no time' in result.warnings[-1]
+    assert '"April 31, 2010" names no time' in result.warnings[-1]

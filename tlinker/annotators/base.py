@@ -73,7 +73,9 @@ class BuiltIn(Annotator):
 
 
 class Trainable(BuiltIn):
-    """An annotator with weights of its own in the model folder."""
+    """An annotator with weights of its own in the model folder. Those do not depend on its `free_settings`."""
+
+    free_settings: Collection[str] = ()
 
     @abstractmethod
     def fit(self, data: TrainingData, seed: int) -> None:

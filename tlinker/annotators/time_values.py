@@ -9,7 +9,7 @@ from tlinker.annotators.base import BuiltIn, Settings
 from tlinker.annotators.features.pairs import Anchor, Context
 from tlinker.annotators.features.syntax import finite_tense
 from tlinker.annotators.stanza import SYNTAX_TYPES
-from tlinker.times.resolution import Setting, Tense, first_day, resolve
+from tlinker.times.resolution import Setting, Tense, day_of, resolve
 from tlinker.typesystem.cas import Annotation, Type, add, select
 
 _TENSES: dict[str, Tense] = {"past": "past", "past perfect": "past", "present perfect": "past", "future": "future"}
@@ -27,13 +27,17 @@ class TimeValueAnnotator(BuiltIn):
     def process(self, documents: Sequence[Cas]) -> None:
         for cas in documents:
             context = Context(cas)
-            setting = Setting(first_day(context.document_time))
-            for time in select(cas, Type.TIME):
-                anchor = context.anchors[time.xmiID]
-                if anchor.words:
-                    if not time.value:
-                        _fill(cas, time, setting._replace(tense=_tense_at(anchor)))
-                    setting = setting.after(time.value or "")
+            setting = Setting(day_of(context.document_time))
+            times = [time for time in select(cas, Type.TIME) if context.anchors[time.xmiID].words]
+            for time, following in zip(times, [*times[1:], None], strict=False):
+                if not time.value:
+                    own = setting._replace(tense=_tense_at(context.anchors[time.xmiID]))
+                    # In "at 9 p.m. on Monday" the day comes second.
+                    if following and cas.sofa_string[time.end : following.begin].strip() == "on":
+                        day = following.value or (resolve(following.get_covered_text(), own) or ("", ""))[1]
+                        own = own.after(day)
+                    _fill(cas, time, own)
+                setting = setting.after(time.value or "")
 
 
 def _fill(cas: Cas, time: Annotation, setting: Setting) -> None:
@@ -41,11 +45,7 @@ def _fill(cas: Cas, time: Annotation, setting: Setting) -> None:
     if found := resolve(words, setting, time.timeType):
         time.timeType, time.value = found
     else:
-        add(
-            cas,
-            Type.REMARK,
-            message=f'"{words}" ({time.id}) names no time that exists, or none that we know. Give it a value.',
-        )
+        add(cas, Type.REMARK, message=f'"{words}" names no time that exists, or none that we know, so it has no date.')
 
 
 def _tense_at(anchor: Anchor) -> Tense:

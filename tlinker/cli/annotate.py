@@ -1,9 +1,10 @@
 """tlinker annotate"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tlinker.cli import corpus_runs
 from tlinker.cli.common import (
@@ -16,15 +17,22 @@ from tlinker.cli.common import (
 )
 from tlinker.pretrained import DEFAULT_MODEL
 
+if TYPE_CHECKING:
+    from tlinker.pipeline.tasks import Task
+
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "annotate", "label the temporal links of documents", run)
-    corpus_runs.add_places(parser)
-    parser.add_argument(
-        "--model", default=DEFAULT_MODEL, help="a bundled model or a model folder (default: %(default)s)"
-    )
+    add_arguments(parser, "a TimeML, XMI or JSON Lines file, or a folder of them")
     parser.add_argument(
         "--keep-labels", action="store_true", help="fill only the unlabelled links, in agreement with the others"
+    )
+
+
+def add_arguments(parser: ArgumentParser, source: str) -> None:
+    corpus_runs.add_places(parser, source)
+    parser.add_argument(
+        "--model", default=DEFAULT_MODEL, help="a bundled model or a model folder (default: %(default)s)"
     )
     parser.add_argument("--gold", metavar="DIR", type=Path, help="also score the output against these gold files")
     add_metric_option(parser, default=None)
@@ -39,12 +47,18 @@ def register(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from tlinker.pipeline import runner, workers
     from tlinker.pipeline.annotation import annotating
+
+    return perform(
+        annotating(options.model, options.stanza, options.encoder, options.device, options.keep_labels), options
+    )
+
+
+def perform(task: "Task", options: Namespace, with_text: bool = False) -> int:
+    from tlinker.pipeline import runner, workers
     from tlinker.pipeline.journal import Journal
 
-    jobs = runner.plan(options.source, options.out, options.to, protected=[options.gold] if options.gold else [])
-    task = annotating(options.model, options.stanza, options.encoder, options.device, options.keep_labels)
+    jobs = runner.plan(options.source, options.out, options.to, [options.gold] if options.gold else [], with_text)
     performers: workers.Workers = workers.in_this_process
     if options.scheduler:
         performers = partial(workers.on_cluster, options.scheduler)
@@ -53,12 +67,12 @@ def run(options: Namespace) -> int:
     summary = runner.run(task, jobs, performers, Journal(options.out, task, options.resume))
     written = corpus_runs.destination(options, jobs)
     status = corpus_runs.report(summary, "Labelled", written)
-    if options.gold and (summary.done or summary.skipped) and not _scored(options, written, summary.failed):
+    if options.gold and (summary.done or summary.skipped) and not _scored(options, written, summary.failed, with_text):
         return SOME_FAILED
     return status
 
 
-def _scored(options: Namespace, written: Path, failed: Collection[Path]) -> bool:
+def _scored(options: Namespace, written: Path, failed: Collection[Path], entities: bool) -> bool:
     from tlinker.cli import reports
     from tlinker.eval.files import score_files
     from tlinker.pipeline.model_folder import stored_recipe
@@ -68,7 +82,7 @@ def _scored(options: Namespace, written: Path, failed: Collection[Path]) -> bool
     if gold.is_dir() and written.is_file() and (namesake := gold / output_name(Path(options.source.name))).exists():
         gold = namesake
     metric = options.metric or recipe.metric
-    score = score_files(gold, written, failed=set(failed), metric=metric, labels=recipe.label_set)
+    score = score_files(gold, written, failed=set(failed), metric=metric, labels=recipe.label_set, entities=entities)
     reports.log_problems(score)
     if score.documents:
         print(reports.as_text(score))

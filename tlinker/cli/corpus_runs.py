@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def add_places(parser: ArgumentParser) -> None:
-    parser.add_argument("source", metavar="IN", type=Path, help="a TimeML, XMI or JSON Lines file, or a folder of them")
+def add_places(parser: ArgumentParser, source: str = "a TimeML, XMI or JSON Lines file, or a folder of them") -> None:
+    parser.add_argument("source", metavar="IN", type=Path, help=source)
     parser.add_argument("out", metavar="OUT", type=Path, help="a folder that will mirror IN, or a name for one file")
     parser.add_argument("--to", choices=("tml", "xmi", "jsonl"), help="the format to write (default: each input's own)")
 

@@ -12,6 +12,7 @@ from tlinker.cli import (
     convert,
     data,
     experiment,
+    extract,
     matres,
     mine,
     order,
@@ -70,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"tlinker {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in (
+        extract,
         annotate,
         score,
         check,

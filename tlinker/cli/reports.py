@@ -48,10 +48,7 @@ def as_text(score: Score, other: Score | None = None, confusion: bool = False) -
         rows = [(kind, seen, percent(right / seen)) for kind, (right, seen) in kinds.items()]
         parts.append(table([("Kind of link", "gold links", "accuracy"), *rows]))
     if score.entities:
-        measures = [
-            (name, *map(percent, (each.precision, each.recall, each.f1))) for name, each in score.entities.items()
-        ]
-        parts.append(table([("Entities", "P", "R", "F1"), *measures]))
+        parts.append(entity_table(score))
     if confusion:
         parts.append(_confusion_table(score))
     if other:
@@ -65,6 +62,11 @@ def as_text(score: Score, other: Score | None = None, confusion: bool = False) -
         problems = f"{counted(len(errors), 'error')} and {counted(len(warnings), 'warning')}"
         parts.append(f"Take care: scoring gave {problems}, which stderr lists.")
     return "\n\n".join([*parts, score.signature])
+
+
+def entity_table(score: Score) -> str:
+    rows = [(name, *map(percent, (each.precision, each.recall, each.f1))) for name, each in score.entities.items()]
+    return table([("Entities", "P", "R", "F1"), *rows])
 
 
 def label_table(score: Score, heading: str = "Label") -> str:

@@ -38,19 +38,20 @@ def run(options: Namespace) -> int:
     recipe = read_recipe(options.recipe).with_models(options.stanza, options.encoder)
     corpora = Corpora(options.corpora, options.second_task or (), options.first_stage or ())
     dev = train(corpora, recipe, options.out, Runtime(options.device, options.cache))
-    if dev.score.documents:
+    if dev.score.documents or dev.score.entities:
         log.info("Dev score, with each document labelled by a model trained without its fold:")
         print(_as_text(dev))
     elif recipe.dev_folds:
         log.info("No dev score: that takes labelled documents both inside and outside the recipe's dev folds.")
-    log.info("Saved the model. Use it with: tlinker annotate IN OUT --model %s", options.out.resolve())
+    usage = "extract IN OUT --finder" if recipe.finds else "annotate IN OUT --model"
+    log.info("Saved the model. Use it with: tlinker %s %s", usage, options.out.resolve())
     return DONE
 
 
 def _as_text(dev: "DevReport") -> str:
     from tlinker.cli import reports
 
-    parts = [reports.as_text(dev.score)]
+    parts = [reports.as_text(dev.score) if dev.score.documents else reports.entity_table(dev.score)]
     if dev.calibration:
         error, accuracy, surest = map(percent, dev.calibration)
         parts.append(f"Accuracy {accuracy}, and {surest} on the most confident half; calibration error {error} points")

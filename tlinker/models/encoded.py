@@ -136,7 +136,7 @@ class EncodedModel(ABC, Generic[_Options]):
             largest_gradient=1.0,
         )
         # Dividing by each batch's own size would give the pairs of short documents more weight.
-        usual_size = options.batch_documents * sum(len(each.passage.pairs) for each in examples) / len(examples)
+        usual_size = options.batch_documents * sum(each.passage.size for each in examples) / len(examples)
         self._history.update(repr([each.passage for each in examples]).encode())
         checkpoint = self._cache / "checkpoints" / f"{self._history.hexdigest()}.pt" if self._cache else None
         with one_thread() if self.encoder.is_frozen else nullcontext():
@@ -162,10 +162,10 @@ class EncodedModel(ABC, Generic[_Options]):
         self._set_head(self._head_weights())
 
     def _prepare_all(self, passages: Sequence[Passage]) -> list[Prepared]:
-        return [self._prepare(passage) for passage in progress(passages, "encode") if passage.pairs]
+        return [self._prepare(passage) for passage in progress(passages, "encode") if passage.size]
 
     def _prepare(self, passage: Passage, every_span: bool = False) -> Prepared:
-        layout = self.encoder.cutter.cut(passage, every_span)
+        layout = self.encoder.cutter.cut(passage, every_span or bool(passage.words))
         vectors = self.encoder.frozen_vectors(layout.windows, self._cache) if self.encoder.is_frozen else None
         return Prepared(passage, layout, vectors)
 

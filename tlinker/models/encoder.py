@@ -43,7 +43,9 @@ class Encoder(nn.Module):
         super().__init__()
         self._device, self._precision = device, precision_of(device)
         self.is_frozen = options.tuning == "frozen"
-        tokenizer, model = load_pretrained(options.encoder, _ADVICE if tuned is None else _ADVICE + _OR_FAST)
+        tokenizer, model = load_pretrained(
+            options.encoder, _ADVICE if tuned is None else _ADVICE + _OR_FAST, options.layers
+        )
         self.fingerprint = _fingerprint(model)
         self.width: int = model.config.hidden_size
         self._layers: int = model.config.num_hidden_layers

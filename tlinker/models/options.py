@@ -21,6 +21,7 @@ _ENCODER_RATES = {"frozen": 0.0, "lora": 4e-4, "full": 1e-5}
 
 class EncoderOptions(BaseModel):
     encoder: str = DEFAULT_ENCODER
+    layers: PositiveInt | None = None
     tuning: Literal["frozen", "lora", "full"] = "frozen"
     lora_rank: PositiveInt = 16
     windows: Literal["document", "sentences"] = "document"
@@ -67,3 +68,8 @@ class ClassifierOptions(EncoderOptions):
     second_task_weight: NonNegativeFloat = 0.0
     first_stage_epochs: NonNegativeInt = 0
     endpoint_weight: NonNegativeFloat = 0.0
+
+
+class TaggerOptions(EncoderOptions):
+    size: PositiveInt = 256
+    dropout: float = Field(0.3, ge=0, lt=1)

@@ -1,5 +1,6 @@
 """A document as the encoder's models see it: text, spans, and pairs of them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,11 +23,24 @@ class PairInput(NamedTuple):
     before: float | None = None
 
 
+class WordInput(NamedTuple):
+    """`tags` go by field, and are given only for training."""
+
+    features: tuple[str, ...]
+    tags: Mapping[str, str]
+
+
 @dataclass(frozen=True)
 class Passage:
-    """An empty span stands for what has no words, as the document time."""
+    """An empty span stands for what has no words, as the document time. With `words`, there is one for each span."""
 
     text: str
     spans: list[Span]
     sentences: list[Span]
     pairs: list[PairInput]
+    words: Sequence[WordInput] = ()
+
+    @property
+    def size(self) -> int:
+        """How many things a model is to judge in it."""
+        return len(self.pairs) + len(self.words)

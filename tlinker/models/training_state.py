@@ -19,6 +19,9 @@ class TrainingState:
 
     def __init__(self, model: nn.Module, optimizers: Sequence[torch.optim.Optimizer]) -> None:
         self.parameters = {name: each for name, each in model.named_parameters() if each.requires_grad}
+        self._tensors = self.parameters | {
+            name: each for name, each in model.named_buffers() if each.is_floating_point()
+        }
         self.optimizers = optimizers
         self.step = 0
         self.order = torch.empty(0)
@@ -66,8 +69,8 @@ class TrainingState:
         return True
 
     def _weights(self) -> dict[str, Tensor]:
-        return {name: parameter.data.to("cpu", copy=True) for name, parameter in self.parameters.items()}
+        return {name: parameter.data.to("cpu", copy=True) for name, parameter in self._tensors.items()}
 
     def _assign(self, weights: Mapping[str, Tensor]) -> None:
         for name, tensor in weights.items():
-            self.parameters[name].data.copy_(tensor)
+            self._tensors[name].data.copy_(tensor)

@@ -33,11 +33,11 @@ class Annotate:
     keep_labels: bool = False
 
     def start(self) -> None:
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             _pipeline(self)
 
     def apply(self, document: Document, to: Format, outcome: Outcome) -> bytes:
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             result = label(_pipeline(self), document, self.keep_labels)
         content = written(document, result.cas, to)
         outcome.warnings += result.warnings
@@ -53,7 +53,7 @@ class Annotate:
 
 
 # A Dask worker may have several threads, and a pipeline is for one.
-_ONE_AT_A_TIME = threading.Lock()
+ONE_AT_A_TIME = threading.Lock()
 
 
 @lru_cache(maxsize=1)

@@ -1,29 +1,35 @@
 """A checked chain of annotators."""
 
+import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
-from tlinker.annotators.base import Annotator
+from tlinker.annotators.base import Annotator, BuiltIn
 from tlinker.annotators.decoder import Decoder
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.result import Result
 from tlinker.tml_io import inputs, reader, records
 from tlinker.tml_io.cas import READ_TYPES, mark_kept_labels, to_cas
 from tlinker.tml_io.document import Document
+from tlinker.typesystem.cas import Type, add
 
 
 class Pipeline:
     """Annotators that run in turn over one CAS for each document. Get one from `tlinker.load`."""
 
     def __init__(self, annotators: Iterable[Annotator]) -> None:
+        self._loaded_with: dict[str, Any] = {}
+        self._finders: list[BuiltIn] = []
         self.annotators = tuple(annotators)
         check_chain(self.annotators)
 
     def with_annotator(self, annotator: Annotator) -> "Pipeline":
         """A new pipeline with that annotator just before the decoder, where it sees all that the others added."""
-        return Pipeline([*self.annotators[:-1], annotator, self.annotators[-1]])
+        extended = Pipeline([*self.annotators[:-1], annotator, self.annotators[-1]])
+        extended._loaded_with, extended._finders = self._loaded_with, self._finders
+        return extended
 
     def annotate(self, path: str | PathLike[str], *, keep_labels: bool = False) -> Result:
         """Label the links of a file's one document. The labels that it already has are never looked at.
@@ -39,6 +45,21 @@ class Pipeline:
     def annotate_record(self, record: Mapping[str, Any], *, keep_labels: bool = False) -> Result:
         """As `annotate`, for what would be one line of JSON Lines."""
         return label(self, records.parse(records.as_line(record), Path("<record>"), 1), keep_labels)
+
+    def extract(self, text: str, *, date: str | datetime.date | None = None) -> Result:
+        """Find the events and times of plain text, link them, and label the links. `date` is when it was written."""
+        from tlinker.pipeline import finding
+
+        value, document = finding.checked_date(date), inputs.of_text(text, Path("<text>"))
+        self._finders = self._finders or finding.load_finders(**self._loaded_with)
+        completed, remarks = finding.complete(self._finders, document, value)
+        result = label(self, completed, keep_labels=False)
+        for message in (
+            *(remark.partition(": ")[2] for remark in remarks),
+            *(f"left out: {x}." for x in document.uncarried),
+        ):
+            add(result.cas, Type.REMARK, message=message)
+        return result
 
     def __repr__(self) -> str:
         return f"<Pipeline {' -> '.join(annotator.name for annotator in self.annotators)}>"
@@ -56,6 +77,12 @@ def label(pipeline: Pipeline, document: Document, keep_labels: bool) -> Result:
 
 
 def check_chain(annotators: Sequence[Annotator]) -> None:
+    check_types(annotators)
+    if not annotators or not isinstance(annotators[-1], Decoder):
+        raise TlinkerError("the chain does not end in a decoder, so it would give no labels. Put one last.")
+
+
+def check_types(annotators: Sequence[Annotator]) -> None:
     available: set[str] = set(READ_TYPES)
     names = set()
     for annotator in annotators:
@@ -72,5 +99,3 @@ def check_chain(annotators: Sequence[Annotator]) -> None:
             )
         names.add(annotator.name)
         available.update(annotator.provides)
-    if not annotators or not isinstance(annotators[-1], Decoder):
-        raise TlinkerError("the chain does not end in a decoder, so it would give no labels. Put one last.")

@@ -1,12 +1,12 @@
 """A model folder: recipe.toml, model.json, and a subfolder of weights for each trained annotator."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
 
 from tlinker import pretrained
-from tlinker.annotators.base import Runtime, Trainable
+from tlinker.annotators.base import Annotator, BuiltIn, Runtime, Trainable
 from tlinker.annotators.decoder import Decoder
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.chain import Pipeline
@@ -30,18 +30,25 @@ def load(
     the model's pretrained encoder, which is otherwise downloaded once. That runs on `device`: auto, cpu, cuda or mps.
     """
     runtime = Runtime(device)
-    folder = folder_of(model)
-    recipe = stored_recipe(model)
-    recipe = recipe.with_models(*(None if place is None else fspath(place) for place in (stanza, encoder)))
+    stanza, encoder = (None if place is None else fspath(place) for place in (stanza, encoder))
+    recipe = stored_recipe(model).with_models(stanza, encoder)
+    if recipe.finds:
+        raise TlinkerError(f"{model}: finds entities and links, and labels none. Give it to extract, as --finder.")
+    pipeline = Pipeline(load_annotators(model, recipe, runtime))
+    pipeline._loaded_with = {"stanza": stanza, "encoder": encoder, "device": device}
+    return pipeline
+
+
+def load_annotators(model: str | PathLike[str], recipe: Recipe, runtime: Runtime) -> list[BuiltIn]:
     annotators = [build(step, runtime) for step in recipe.steps]
     for annotator in annotators:
         if isinstance(annotator, Decoder):
             annotator.labels = recipe.label_set
         if isinstance(annotator, Trainable | Decoder):
-            annotator.load(folder / annotator.name)
+            annotator.load(folder_of(model) / annotator.name)
     for annotator in annotators:
         annotator.start()
-    return Pipeline(annotators)
+    return annotators
 
 
 def stored_recipe(model: str | PathLike[str]) -> Recipe:
@@ -63,13 +70,15 @@ def folder_of(model: str | PathLike[str]) -> Path:
     return pretrained.locate(model if isinstance(model, str) else Path(model))
 
 
-def save(folder: Path, recipe: Recipe, pipeline: Pipeline, record: Mapping[str, object]) -> None:
+def save(folder: Path, recipe: Recipe, annotators: Iterable[Annotator], record: Mapping[str, object]) -> None:
     trained_with = {}
-    for annotator in pipeline.annotators:
+    for annotator in annotators:
         if isinstance(annotator, Trainable | Decoder):
             annotator.save(folder / annotator.name)
         if isinstance(annotator, Trainable):
-            trained_with[annotator.name] = annotator.settings.model_dump(mode="json", exclude={"type"})
+            trained_with[annotator.name] = annotator.settings.model_dump(
+                mode="json", exclude={"type", *annotator.free_settings}
+            )
     if recipe.label_set.definition:
         (folder / "labels.toml").write_text(recipe.label_set.definition, encoding="utf-8")
         recipe = recipe.model_copy(update={"labels": "labels.toml"})

@@ -11,8 +11,10 @@ from tlinker.annotators.base import BuiltIn, Runtime, Settings
 from tlinker.annotators.baseline import Baseline, BaselineSettings
 from tlinker.annotators.decoder import Decoder, DecoderSettings
 from tlinker.annotators.encoded import EncodedSettings
+from tlinker.annotators.entities import EntityAnnotator, EntitySettings
 from tlinker.annotators.hyperbolic import HyperbolicAnnotator, HyperbolicSettings
 from tlinker.annotators.liblinear import LiblinearAnnotator, LiblinearSettings
+from tlinker.annotators.link_finder import LinkFinder, LinkFinderSettings
 from tlinker.annotators.places import anchored_path
 from tlinker.annotators.poincare import PoincareAnnotator, PoincareSettings
 from tlinker.annotators.ranking import RankingAnnotator, RankingSettings
@@ -22,7 +24,7 @@ from tlinker.annotators.verb_pairs import VerbPairAnnotator, VerbPairSettings
 from tlinker.corpora.folds import FOLDS
 from tlinker.errors import TlinkerError
 from tlinker.eval.scoring import Metric
-from tlinker.pipeline.chain import check_chain
+from tlinker.pipeline.chain import check_chain, check_types
 from tlinker.pipeline.config import find_config, read_config
 from tlinker.relations import label_sets
 from tlinker.relations.labels import LabelSet
@@ -32,6 +34,8 @@ RECIPES = Path(__file__).with_name("recipes")
 _ANNOTATORS: dict[type[Settings], type[BuiltIn]] = {
     StanzaSettings: StanzaAnnotator,
     TimeValueSettings: TimeValueAnnotator,
+    EntitySettings: EntityAnnotator,
+    LinkFinderSettings: LinkFinder,
     ArgumentSettings: ArgumentAnnotator,
     RankingSettings: RankingAnnotator,
     VerbPairSettings: VerbPairAnnotator,
@@ -44,6 +48,8 @@ _ANNOTATORS: dict[type[Settings], type[BuiltIn]] = {
 Step = Annotated[
     StanzaSettings
     | TimeValueSettings
+    | EntitySettings
+    | LinkFinderSettings
     | ArgumentSettings
     | RankingSettings
     | VerbPairSettings
@@ -90,8 +96,11 @@ class Recipe(BaseModel):
     @field_validator("steps")
     @classmethod
     def _chains(cls, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        finders = [step for step in steps if isinstance(step, EntitySettings | LinkFinderSettings)]
+        if finders and not (isinstance(steps[0], StanzaSettings) and isinstance(steps[-1], LinkFinderSettings)):
+            raise ValueError("a recipe that finds entities or links must start with stanza and end in links")
         try:
-            check_chain([build(step) for step in steps])
+            (check_types if finders else check_chain)([build(step) for step in steps])
         except TlinkerError as error:
             raise ValueError(str(error).removesuffix(".")) from error
         return steps
@@ -100,9 +109,18 @@ class Recipe(BaseModel):
     def decoder(self) -> DecoderSettings:
         return next(step for step in self.steps if isinstance(step, DecoderSettings))
 
+    @property
+    def finds(self) -> bool:
+        """Whether it finds entities and links for another model to label."""
+        return isinstance(self.steps[-1], LinkFinderSettings)
+
+    @property
+    def has_encoder(self) -> bool:
+        return any(isinstance(step, EncodedSettings) for step in self.steps)
+
     def device_name(self, device: str) -> str:
         """Where the chain trains when it is asked to use that device."""
-        if not any(isinstance(step, EncodedSettings) for step in self.steps):
+        if not self.has_encoder:
             return "cpu"
         from tlinker.models.devices import choose_device
 
@@ -111,7 +129,7 @@ class Recipe(BaseModel):
     def with_models(self, stanza: str | None, encoder: str | None) -> "Recipe":
         """With other Stanza models or another copy of the encoder, where those are given."""
 
-        if encoder is not None and not any(isinstance(step, EncodedSettings) for step in self.steps):
+        if encoder is not None and not self.has_encoder:
             raise TlinkerError(f"this model has no encoder for {encoder} to replace. Leave out --encoder.")
 
         def changed(step: Settings) -> Settings:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from cassis import Cas
 
 from tlinker.relations.labels import UNLABELLED
+from tlinker.times.values import days_of
 from tlinker.tml_io import outputs
 from tlinker.tml_io.cas import shortcomings
 from tlinker.tml_io.document import Document, Format, Link
@@ -27,6 +29,15 @@ class Entity:
     begin: int
     end: int
     value: str | None
+
+    @property
+    def first_day(self) -> date | None:
+        """Of a time whose value has a place on the calendar."""
+        return days[0] if (days := days_of(self.value or "")) else None
+
+    @property
+    def last_day(self) -> date | None:
+        return days[1] if (days := days_of(self.value or "")) else None
 
     def __str__(self) -> str:
         if self.kind == "DCT":

@@ -38,9 +38,11 @@ class Summary:
             self.done += 1
 
 
-def plan(source: Path, out: Path, to: Format | None = None, protected: Sequence[Path] = ()) -> list[Job]:
+def plan(
+    source: Path, out: Path, to: Format | None = None, protected: Sequence[Path] = (), with_text: bool = False
+) -> list[Job]:
     """Each input with its output, whose name says its format. Nothing under `source` or `protected` is written over."""
-    inputs = find_documents(source)
+    inputs = find_documents(source, with_text)
     if source.is_dir() and source.resolve() in out.resolve().parents:
         raise TlinkerError(
             f"{out}: lies inside {source}, where it would be taken for input. Choose a folder outside it."

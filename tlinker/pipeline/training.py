@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 from tlinker import atomic
-from tlinker.annotators.base import Runtime
+from tlinker.annotators.base import BuiltIn, Runtime
 from tlinker.annotators.hyperbolic import HyperbolicSettings
 from tlinker.annotators.liblinear import LiblinearSettings
 from tlinker.corpora.gold import describe, namesakes, read_gold
 from tlinker.errors import TlinkerError
 from tlinker.pipeline import model_folder
-from tlinker.pipeline.chain import Pipeline
 from tlinker.pipeline.dev import DevReport, HeldOut, dev_report, fitted_decoder
+from tlinker.pipeline.finder_training import train_finders
 from tlinker.pipeline.recipe import Recipe
-from tlinker.pipeline.workbench import Split, Workbench, examples_of, holding_out
+from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of, holding_out
 from tlinker.progress import progress
 from tlinker.tml_io.document import Document
 from tlinker.typesystem.links import distributions_by_link
@@ -39,7 +40,7 @@ def train(corpora: Corpora, recipe: Recipe, out: Path, runtime: Runtime) -> DevR
 
     Without a cache of the caller's, checkpoints lie beside `out` until the model is saved.
     """
-    if any(isinstance(step, LiblinearSettings) for step in recipe.steps):
+    if any(isinstance(step, LiblinearSettings) for step in recipe.steps) or recipe.finds:
         # Missing from a plain install, which is better found out before the corpus is parsed.
         import_module("liblinear")
     _check_extra_corpora(corpora, recipe)
@@ -55,25 +56,34 @@ def train(corpora: Corpora, recipe: Recipe, out: Path, runtime: Runtime) -> DevR
             replace(example, second_task=other)
             for example, other in zip(examples_of(documents, labels), namesakes(documents, second_task), strict=True)
         ]
-        workbench = Workbench(
-            examples, replace(runtime, cache=runtime.cache or own_cache), examples_of(first_stage, labels)
-        )
-        held_out: HeldOut = {}
-        for fold in progress(sorted(set(recipe.dev_folds)), "dev score", "fold"):
-            split = holding_out(fold, examples)
-            if split.held_out and any(
-                link.label in labels.answers for each in split.training for link in each.gold.links
-            ):
-                workbench.run(recipe.steps, split, recipe.seed)
-                held_out |= {example: distributions_by_link(example.cas) for example in split.held_out}
-        report = dev_report(recipe, held_out)
-        trained = workbench.run(recipe.steps, Split(tuple(examples)), recipe.seed)
-        pipeline = Pipeline([*trained.annotators[:-1], fitted_decoder(recipe.decoder, labels, held_out)])
+        runtime = replace(runtime, cache=runtime.cache or own_cache)
+        if recipe.finds:
+            annotators, score = train_finders(recipe, examples, runtime)
+            report = DevReport(score)
+        else:
+            annotators, report = _train_labellers(
+                recipe, examples, Workbench(examples, runtime, examples_of(first_stage, labels))
+            )
         extras = {"second_task": second_task, "first_stage": first_stage}
         record = {"data": describe(documents), **{name: describe(data) for name, data in extras.items() if data}}
-        model_folder.save(draft, recipe, pipeline, {**record, "seed": recipe.seed, "dev": _summary(report)})
+        model_folder.save(draft, recipe, annotators, {**record, "seed": recipe.seed, "dev": _summary(report)})
     shutil.rmtree(own_cache, ignore_errors=True)
     return report
+
+
+def _train_labellers(
+    recipe: Recipe, examples: Sequence[Example], workbench: Workbench
+) -> tuple[list[BuiltIn], DevReport]:
+    labels = recipe.label_set
+    held_out: HeldOut = {}
+    for fold in progress(sorted(set(recipe.dev_folds)), "dev score", "fold"):
+        split = holding_out(fold, examples)
+        if split.held_out and any(link.label in labels.answers for each in split.training for link in each.gold.links):
+            workbench.run(recipe.steps, split, recipe.seed)
+            held_out |= {example: distributions_by_link(example.cas) for example in split.held_out}
+    report = dev_report(recipe, held_out)
+    trained = workbench.run(recipe.steps, Split(tuple(examples)), recipe.seed)
+    return [*cast(list[BuiltIn], trained.annotators[:-1]), fitted_decoder(recipe.decoder, labels, held_out)], report
 
 
 def _check_extra_corpora(corpora: Corpora, recipe: Recipe) -> None:
@@ -102,7 +112,7 @@ def _unseen(first_stage: Sequence[Document], gold: Sequence[Document]) -> list[D
 
 def _summary(report: DevReport) -> dict[str, object] | None:
     if not report.score.documents:
-        return None
+        return {name: round(counts.f1, 4) for name, counts in report.score.entities.items()} or None
     total = report.score.total
     figures = {"f1": total.f1, "precision": total.precision, "recall": total.recall}
     if report.calibration:

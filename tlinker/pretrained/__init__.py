@@ -6,6 +6,7 @@ FOLDER = Path(__file__).parent
 OFFICIAL_STANZA = "official:"
 DEFAULT_MODEL = "accurate"
 DEVICES = ("auto", "cpu", "cuda", "mps")
+FINDER_MODEL = "extract"
 STANZA_MODELS = "stanza-ewt"
 COMMONSENSE_MODELS = "commonsense"
 # The ranker of mined text and the one that went on with TBAQ; on everyday pairs their mean does best.

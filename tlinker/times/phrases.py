@@ -14,6 +14,7 @@ _MONTHS = "january february march april may june july august september october n
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _UNITS = "second minute hour day weekend week fortnight month quarter year decade century millennium".split()
 _DAY_PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI", "overnight": "NI"}
+_DAY_PARTS |= {"dawn": "MO", "sunrise": "MO", "dusk": "EV", "sunset": "EV"}
 _SEASONS = {"spring": "SP", "summer": "SU", "fall": "FA", "autumn": "FA", "winter": "WI"}
 _DAYS = {"today": 0, "tonight": 0, "yesterday": -1, "tomorrow": 1}
 _EVERY = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week", "monthly": "month"}
@@ -60,6 +61,12 @@ def _year(digits: str) -> int:
     return int(digits) + (0 if len(digits) == 4 else 1900 if int(digits) > 30 else 2000)
 
 
+def _numeric_date(first: str, second: str, year: str) -> dict[str, Any]:
+    """Month first, unless that cannot be."""
+    month, day = (int(second), int(first)) if int(first) > 12 else (int(first), int(second))
+    return {"year": _year(year), "month": month, "day": day}
+
+
 def _clock(hour: str, minute: str | None, half: str | None) -> dict[str, Any]:
     hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
     return {"part_of_day": f"{hours:02}:{minute or '00'}"}
@@ -80,7 +87,7 @@ _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _Rule = tuple[str, Callable[..., dict[str, Any]]]
 _RULES: tuple[_Rule, ...] = (
     (r"(\d{4})[ /](\d\d)[ /](\d\d)", lambda y, m, d: {"year": int(y), "month": int(m), "day": int(d)}),
-    (r"(\d\d?)[ /](\d\d?)[ /](\d{4}|\d\d)", lambda m, d, y: {"year": _year(y), "month": int(m), "day": int(d)}),
+    (r"(\d\d?)[ /](\d\d?)[ /](\d{4}|\d\d)", _numeric_date),
     (r"(\d\d?)(?:[: ](\d\d))?(?::\d\d)? ?([ap]) ?m", _clock),
     (r"(\d\d?):?(\d\d)(?= ?(?:gmt|utc|[ecmp][sd]?t)\b)()", _clock),
     (r"(\d\d?)(?::(\d\d)(?::\d\d)?| o'clock|(?= in the (?:morning|afternoon|evening)))()", _clock),
@@ -135,6 +142,7 @@ def read_phrase(text: str) -> Phrase:
     plain = re.sub(r"(?<=\d),(?=\d{3})", "", text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
     plain = " ".join(re.sub(r"[^\w':/.]|\.(?!\d)", " ", plain).split())
     plain = re.sub(r"\b(centur|millenni)(?:ies|a)\b", lambda m: {"c": "centurys", "m": "millenniums"}[m[0][0]], plain)
+    plain = re.sub(r"\b(?:an?|one) (\w+) and a half\b", r"1.5 \1s", plain).replace("every other", "every 2")
     # A second is a unit unless something follows it.
     rest = in_digits(re.sub(r"\bsecond$", "secondx", plain)).replace("secondx", "second")
     phrase = Phrase(

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from tlinker.times.phrases import Phrase, read_phrase
-from tlinker.times.values import is_impossible, span_of
+from tlinker.times.values import days_of, is_impossible
 
 Tense = Literal["past", "future"] | None
 
@@ -18,28 +18,28 @@ _SMALLER = {"year": (12, "month"), "day": (24, "hour"), "hour": (60, "minute"), 
 _VAGUE_PERIODS = {"decade": "PXDE", "century": "PXCE"}
 _DAYS_IN = {"second": 1 / 86400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1, "weekend": 7, "week": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200, "millennium": 12000}
-_MIDDLE_MONTHS = {"SP": 4, "SU": 7, "FA": 10, "WI": 1, "Q1": 2, "Q2": 5, "Q3": 8, "Q4": 11, "H1": 3, "H2": 9}
+_MIDDLE_MONTHS = {"SP": 4, "SU": 7, "FA": 10, "Q1": 2, "Q2": 5, "Q3": 8, "Q4": 11, "H1": 3, "H2": 9}
+_BEFORE_THE_CALENDAR = {"bc", "bce", "b"}
 _MONTHS_OF_NOTICE = 2
+_YEARS_OF_NEWS = 25
 _NINE_MONTHS = timedelta(275)
 _UNKNOWN = {"day": "XXXX-XX-XX", "week": "XXXX-WXX", "weekend": "XXXX-WXX-WE", "month": "XXXX-XX", "quarter": "XXXX-QX"}
 
 
 class Setting(NamedTuple):
-    """`then` is the first day of the last time that the text named, and `quarter` that of the one it reports on.
-
-    `tense` is that of the expression's clause.
-    """
+    """`then` is the first and last day of the time that the text named last, and `quarter` the first day of the one
+    that it reports on. `tense` is that of the expression's clause."""
 
     now: date | None = None
-    then: date | None = None
+    then: tuple[date, date] | None = None
     tense: Tense = None
     quarter: date | None = None
 
     def after(self, value: str) -> "Setting":
         """For the expressions that follow one of this value."""
-        day = first_day(value)
-        is_reported = day and self.now and "Q" in value and self.now - _NINE_MONTHS < day <= self.now
-        return self._replace(then=day or self.then, quarter=day if is_reported else self.quarter)
+        days = days_of(value)
+        is_reported = days and self.now and "Q" in value and self.now - _NINE_MONTHS < days[0] <= self.now
+        return self._replace(then=days or self.then, quarter=days[0] if days and is_reported else self.quarter)
 
 
 class Resolved(NamedTuple):
@@ -47,16 +47,23 @@ class Resolved(NamedTuple):
     value: str
 
 
-def first_day(value: str) -> date | None:
-    return span.start.date() if (span := span_of(value)) else None
+def day_of(value: str) -> date | None:
+    """None unless the value lies within one day."""
+    return days[0] if (days := days_of(value)) and days[0] == days[1] else None
 
 
 def resolve(text: str, setting: Setting, time_type: str | None = None) -> Resolved | None:
-    """None if the words name no time, or one that no calendar has. What needs a date that is not known has Xs."""
+    """None if the words name no time, or one that no calendar has. What needs a date that is not known has Xs.
+
+    `time_type` decides only what the words leave open, as whether "the year" is a date or a duration.
+    """
     phrase = read_phrase(text)
-    if time_type == "SET" or (phrase.recurs and time_type != "DURATION"):
+    if not _BEFORE_THE_CALENDAR.isdisjoint(phrase.unread):
+        return None
+    is_length = not phrase.is_offset and (time_type == "DURATION" or (time_type is None and _is_length(phrase)))
+    if time_type == "SET" or phrase.recurs:
         value, found_type = _recurrence(phrase), "SET"
-    elif phrase.amounts and (time_type == "DURATION" or (time_type is None and _is_length(phrase))):
+    elif phrase.amounts and is_length:
         value, found_type = _period(phrase), "DURATION"
     else:
         try:
@@ -64,17 +71,18 @@ def resolve(text: str, setting: Setting, time_type: str | None = None) -> Resolv
         except (ValueError, OverflowError):
             return None
         found_type = "TIME" if phrase.part_of_day else "DATE"
-    return Resolved(time_type or found_type, value) if value and not is_impossible(value) else None
+    return Resolved(found_type, value) if value and not is_impossible(value) else None
 
 
 def _is_length(phrase: Phrase) -> bool:
-    is_placed = phrase.is_offset or phrase.year or phrase.month or phrase.part_of_year or phrase.weekday
-    return not is_placed and (phrase.step is None or phrase.amounts[0][0] != 1)
+    is_placed = phrase.year or phrase.month or phrase.part_of_year or phrase.weekday
+    return not is_placed and (phrase.step is None or any(count != 1 for count, _ in phrase.amounts))
 
 
 def _period(phrase: Phrase) -> str:
     parts: list[str] = []
-    for count, unit in phrase.amounts[:1] if "or" in phrase.unread else phrase.amounts:
+    amounts = phrase.amounts[:1] if "or" in phrase.unread else phrase.amounts
+    for count, unit in sorted(amounts, key=lambda amount: -[*_DAYS_IN, *_MONTHS_IN].index(amount[1])):
         if count is None:
             return _VAGUE_PERIODS.get(unit) or "P" + _PERIODS[_MULTIPLES.get(unit, (1, unit))[1]].replace("#", "X")
         factor, unit = _MULTIPLES.get(unit, (1, unit))
@@ -95,17 +103,18 @@ def _recurrence(phrase: Phrase) -> str | None:
 
 
 def _point(phrase: Phrase, setting: Setting) -> str | None:
-    if phrase.is_offset and not phrase.amounts:
-        # "Earlier Sunday" is still Sunday.
+    if phrase.is_offset and (phrase.weekday or phrase.month or phrase.days is not None) and not phrase.amounts:
+        # "Earlier Sunday" is still Sunday, unlike "the night before".
         phrase = replace(phrase, step=None, anchor="now")
-    origin = setting.then or setting.now if phrase.anchor == "then" else setting.now
     units = [unit for _, unit in phrase.amounts]
+    origin = _origin(phrase, units, setting)
     if phrase.era:
         return phrase.era
     if phrase.month or phrase.part_of_year:
         day = f"-{phrase.day:02}" if phrase.day is not None else ""
-        value = f"{_year_of(phrase, origin, setting.tense)}-{phrase.part_of_year or f'{phrase.month:02}'}{day}"
-        if day and units == ["week"] and (start := first_day(value)):
+        year = _year_of(phrase, origin, setting.tense if origin == setting.now else "future")
+        value = f"{year}-{phrase.part_of_year or f'{phrase.month:02}'}{day}"
+        if day and units == ["week"] and (start := day_of(value)):
             return _unit_around(start, "week")
         return f"{value}T{phrase.part_of_day}" if day and phrase.part_of_day else value
     if quarter := _quarter_meant(phrase, units, setting):
@@ -131,6 +140,23 @@ def _point(phrase: Phrase, setting: Setting) -> str | None:
     return _unit_around(_moved(origin, step * count, unit), unit)
 
 
+def _origin(phrase: Phrase, units: list[str], setting: Setting) -> date | None:
+    """The day to count from."""
+    if setting.then is None:
+        return setting.now
+    first, last = setting.then
+    if phrase.anchor == "then":
+        # The day after 1921 is not known.
+        return first if first == last or (units and _DAYS_IN.keys().isdisjoint(units)) else None
+    if phrase.step is None and phrase.days is None and not (phrase.weekday or units):
+        is_history = setting.now is None or first.year < setting.now.year - _YEARS_OF_NEWS
+        if phrase.month and is_history:
+            return first
+        if not (phrase.month or phrase.part_of_year) and first == last and (phrase.part_of_day or "")[:1].isdigit():
+            return first
+    return setting.now
+
+
 def _quarter_meant(phrase: Phrase, units: list[str], setting: Setting) -> date | None:
     """Where a text reports on a quarter, "the period" is that one, and "a year earlier" the same one a year before."""
     is_named = "quarter" in units or "period" in phrase.unread
@@ -150,6 +176,10 @@ def _year_of(phrase: Phrase, origin: date | None, tense: Tense) -> str:
     for count, unit in phrase.amounts:
         if unit == "year" and count:
             return str(origin.year + round((phrase.step or 0) * count))
+    if phrase.part_of_year == "WI":
+        # A winter has the year of its December.
+        since_march = (origin.month - 3) % 12
+        return str(origin.year - (origin.month < 3) + _turns(max(9 - since_march, 0), phrase.step, tense, cycle=12))
     if phrase.part_of_year:
         length = 3 if phrase.part_of_year[0] == "H" else 1
         ahead = _MIDDLE_MONTHS[phrase.part_of_year] - origin.month

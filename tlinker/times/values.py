@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -114,3 +114,9 @@ def compare_to_document_time(value: str, document_time: str) -> str | None:
 
 def _loosely(first: datetime, order: str, second: datetime) -> bool:
     return first == second or order == ("<" if first < second else ">")
+
+
+def days_of(value: str) -> tuple[date, date] | None:
+    """The first and the last day that a value covers."""
+    span = span_of(value)
+    return span and (span.start.date(), (span.end - timedelta(seconds=1)).date())

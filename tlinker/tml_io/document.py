@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from tlinker.relations.labels import LinkKind, Triple, link_kind
 
-Format = Literal["tml", "xmi", "jsonl"]
+Format = Literal["tml", "xmi", "jsonl", "txt"]
 
 # TimeML's attributes that the type system has features for.
 EVENT_FEATURES = {"class": "eventClass", "stem": "stem"}

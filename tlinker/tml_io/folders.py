@@ -12,7 +12,7 @@ _FORMATS: dict[str, Format] = {".xmi": "xmi", ".jsonl": "jsonl", ".ndjson": "jso
 TYPE_SYSTEM = "TypeSystem.xml"
 
 
-def find_documents(place: Path) -> dict[Path, Path]:
+def find_documents(place: Path, with_text: bool = False) -> dict[Path, Path]:
     """Each file of documents under a folder by its relative path, sorted; or one file by its name.
 
     Hidden files and folders, such as the `._` companions that macOS leaves, are passed over.
@@ -27,10 +27,16 @@ def find_documents(place: Path) -> dict[Path, Path]:
         subfolders[:] = sorted(
             name for name in subfolders if name[0] != "." and os.path.realpath(Path(folder, name)) not in visited
         )
-        found += [Path(folder, name) for name in names if is_document_name(name)]
+        found += [Path(folder, name) for name in names if is_document_name(name) or (with_text and _is_text(name))]
     if not found:
-        raise TlinkerError(f"{place}: holds no .tml, .xml, .TE3input, .xmi or .jsonl file. Give a folder of documents.")
+        raise TlinkerError(
+            f"{place}: holds no .tml, .xml, .TE3input, .xmi or .jsonl file, nor .txt to extract. Give documents."
+        )
     return {path.relative_to(place): path for path in sorted(found)}
+
+
+def _is_text(name: str) -> bool:
+    return not name.startswith(".") and name.lower().endswith(".txt")
 
 
 def is_document_name(name: str) -> bool:
@@ -38,7 +44,7 @@ def is_document_name(name: str) -> bool:
 
 
 def format_of(path: Path) -> Format:
-    return _FORMATS.get(path.suffix.lower(), "tml")
+    return "txt" if _is_text(path.name) else _FORMATS.get(path.suffix.lower(), "tml")
 
 
 def format_named_by(path: Path) -> Format | None:
@@ -48,6 +54,8 @@ def format_named_by(path: Path) -> Format | None:
 
 def output_name(name: Path, to: Format | None = None) -> Path:
     """The name that an input keeps once it is labelled: its own, less a final .TE3input, unless its format changes."""
+    if format_of(name) == "txt":
+        return name.with_suffix(f".{to or 'tml'}")
     if to and to != format_of(name):
         return output_name(name).with_suffix(f".{to}")
     if name.suffix.lower() != _INPUT_SUFFIX:

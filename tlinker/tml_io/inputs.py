@@ -1,5 +1,6 @@
 """Read a file in whichever format its name says."""
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from tlinker.errors import DocumentError
 from tlinker.tml_io import reader, xmi, xml
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.folders import format_of
+from tlinker.tml_io.limits import require_at_most
 
 
 def read_each(path: Path) -> Iterator[Document | DocumentError]:
@@ -18,6 +20,8 @@ def read_each(path: Path) -> Iterator[Document | DocumentError]:
             documents = records.read_lines(path)
             yield next(documents, DocumentError(f"{path}: the file is empty. Put documents in it, or remove it."))
             yield from documents
+        elif format_of(path) == "txt":
+            yield _read_text(path)
         else:
             yield (xmi if format_of(path) == "xmi" else reader).parse(xml.read_bytes(path), path)
     except DocumentError as error:
@@ -31,3 +35,18 @@ def read_one(path: Path) -> Document:
     if next(documents, None):
         raise DocumentError(f"{path}: holds several documents. Give each line to annotate_record, or use the command.")
     return first
+
+
+def of_text(text: str, path: Path) -> Document:
+    require_at_most(path, len(text), "characters of text")
+    return Document(path, b"", text, format="txt", name=path.stem.strip("<>"))
+
+
+def _read_text(path: Path) -> Document:
+    content = xml.read_bytes(path)
+    try:
+        encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+        return of_text(content.decode(encoding), path)
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise DocumentError(f"{path}:{line}: the bytes here are not UTF-8. Save the file as UTF-8.") from error

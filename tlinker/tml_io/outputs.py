@@ -33,7 +33,7 @@ def written(
         if to == "xmi":
             return xmi_writer.relabelled(document, new)
         return writer.relabelled(document, {link.position: link.label for link in new})
-    if to == "tml":
+    if to in ("tml", "txt"):
         return writer.with_links(document, links) if document.format == "tml" else writer.generated(changed)
     changed.links = [link._replace(position=position) for position, link in enumerate(links)]
     return xmi_writer.generated(changed, cas or _labelled_cas(changed, labels))
@@ -72,7 +72,7 @@ def losses(document: Document, links: Sequence[Link], to: Format) -> list[str]:
 
 
 def _is_edit(document: Document, links: Sequence[Link], to: Format) -> bool:
-    return document.format == to and [link.position for link in links] == list(range(len(document.links)))
+    return document.format == to != "txt" and [link.position for link in links] == list(range(len(document.links)))
 
 
 def _labelled_cas(document: Document, labels: LabelSet) -> Cas:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from tlinker.errors import DocumentError
 from tlinker.relations.graphs import in_order_of_start
 from tlinker.relations.labels import UNLABELLED, LabelSet
+from tlinker.times.values import days_of
 from tlinker.tml_io import xml
 from tlinker.tml_io.builder import Builder
 from tlinker.tml_io.document import Document, Extra, Link, Mention
@@ -35,6 +36,8 @@ class _Entity(_Shape):
     end: _Offset | None = None
     text: str | None = None
     event: _Id | None = None
+    first_day: Any = None
+    last_day: Any = None
 
 
 class _Link(_Shape):
@@ -177,6 +180,9 @@ def as_record(document: Document, labels: LabelSet) -> Record:
             record["timeml"] = [
                 dict(zip(_Extra.model_fields, (e.tag, dict(e.attributes), *e[2:4]), strict=True)) for e in extras
             ]
+    for entity in record.get("entities", ()):
+        if str(entity["id"]) in document.times and (days := days_of(str(entity.get("value")))):
+            entity |= {"first_day": days[0].isoformat(), "last_day": days[1].isoformat()}
     events = sorted(document.instances, key=lambda name: document.instances[name].event.begin)
     as_written = {str(entity["id"]): entity["id"] for entity in record.get("entities", ())}
     timeline = in_order_of_start(events, document.triples(), labels)

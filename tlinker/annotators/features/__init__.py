@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from tlinker.annotators.features import attributes, brief, cleartk, signals, syntax, times, words
+from tlinker.annotators.features import attributes, brief, cleartk, linking, signals, syntax, times, words
 from tlinker.annotators.features.extractors import Extractor
 
 FEATURE_SETS: dict[str, list[Extractor]] = {
@@ -15,6 +15,7 @@ FEATURE_SETS: dict[str, list[Extractor]] = {
     "signals": signals.SIGNALS,
     "times": times.TIMES,
     "brief": brief.BRIEF,
+    "linking": linking.LINKING,
 }
 
 

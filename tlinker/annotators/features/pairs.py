@@ -85,7 +85,7 @@ class Anchor:
 
 @dataclass
 class Pair:
-    """A link's ends as the model sees them, which is the other way round if `turned`."""
+    """A link's ends as the model sees them, which is the other way round if `turned`. A candidate has no `link`."""
 
     link: Annotation
     source: Anchor

@@ -4,7 +4,7 @@ import json
 import re
 import tempfile
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,8 +41,10 @@ class Parser:
         self._threads = one_thread if is_compact else nullcontext
         trees.install_shortcut()
         self._pipeline = pipeline
+        # Extraction asks twice for each text: to find its links, and to label them.
+        self.parse = lru_cache(maxsize=1)(self._parse)
 
-    def parse(self, text: str) -> list[list[ParsedWord]]:
+    def _parse(self, text: str) -> list[list[ParsedWord]]:
         """The sentences of one text. Texts are never batched together, so that none can sway another's parse."""
         if not text.strip():
             return []

@@ -1,0 +1,153 @@
+"""Find a text's events and times, with their attributes."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from cassis import Cas
+
+from tlinker.annotators.base import TrainingData
+from tlinker.annotators.encoded import EncodedAnnotator, EncodedSettings
+from tlinker.annotators.stanza import SYNTAX_TYPES
+from tlinker.errors import TlinkerError
+from tlinker.models.options import Share, TaggerOptions
+from tlinker.models.passages import Passage, WordInput
+from tlinker.typesystem.cas import Type, add, is_a, select
+from tlinker.typesystem.syntax import Syntax, Word
+
+if TYPE_CHECKING:
+    from tlinker.models.tagger import EncodedTagger
+
+_Guess = Mapping[str, Mapping[str, float]]
+
+_OUTSIDE, _FIRST, _FURTHER = "O", "B", "I"
+_OF_INSTANCES = ("tense", "aspect", "polarity", "pos")
+
+
+class EntitySettings(EncodedSettings, TaggerOptions):
+    type: Literal["entities"] = "entities"
+    event_threshold: Share = 0.5
+    time_threshold: Share = 0.5
+
+
+class EntityAnnotator(EncodedAnnotator):
+    """A document that has events gets no more, and so with times. What is added has no id yet."""
+
+    settings: EntitySettings
+    requires = SYNTAX_TYPES
+    provides = (Type.EVENT, Type.INSTANCE, Type.TIME)
+    free_settings = ("event_threshold", "time_threshold")
+    _model: "EncodedTagger"
+
+    def fit(self, data: TrainingData, seed: int) -> None:
+        passages = list(map(self._training_passage, data.documents))
+        if not all(
+            any(word.tags[kind] == _FIRST for each in passages for word in each.words) for kind in ("event", "time")
+        ):
+            raise TlinkerError("the training documents need both events and times in their text. Give more gold files.")
+        self._model = self._new_model()
+        self._model.learn(passages, seed)
+
+    def process(self, documents: Sequence[Cas]) -> None:
+        for cas in documents:
+            lacks_events = not select(cas, Type.EVENT)
+            lacks_times = not any(is_a(time, Type.TIME) and time.end for time in select(cas, Type.TIME))
+            if lacks_events or lacks_times:
+                words = Syntax(cas).words
+                guesses = self._model.probabilities(_passage(cas, words, [{}] * len(words)))
+                if lacks_times:
+                    self._add_times(cas, words, guesses)
+                if lacks_events:
+                    self._add_events(cas, words, guesses)
+
+    def _add_times(self, cas: Cas, words: Sequence[Word], guesses: Sequence[_Guess]) -> None:
+        taken = _taken(cas)
+        for span in _mended(list(_spans(guesses, "time", self.settings.time_threshold, taken)), words, taken):
+            types = {name: sum(guesses[n]["type"][name] for n in span) for name in guesses[0]["type"]}
+            add(cas, Type.TIME, words[span[0]].begin, words[span[-1]].end, timeType=_best(types))
+
+    def _add_events(self, cas: Cas, words: Sequence[Word], guesses: Sequence[_Guess]) -> None:
+        for span in _spans(guesses, "event", self.settings.event_threshold, _taken(cas)):
+            guess, begin, end = guesses[span[0]], words[span[0]].begin, words[span[-1]].end
+            event = add(cas, Type.EVENT, begin, end, eventClass=_best(guess.get("class", {"OCCURRENCE": 1})))
+            attributes = {name: _best(guess[name]) for name in _OF_INSTANCES if name in guess}
+            add(cas, Type.INSTANCE, begin, end, event=event, modality=_modal(words[span[0]]), **attributes)
+
+    def _new_model(self) -> "EncodedTagger":
+        from tlinker.models.tagger import EncodedTagger
+
+        return EncodedTagger(self.settings, self.runtime.device, self.runtime.cache)
+
+    def _training_passage(self, cas: Cas) -> Passage:
+        syntax = Syntax(cas)
+        tags = [{"event": _OUTSIDE, "time": _OUTSIDE} for _ in syntax.words]
+        marked = [
+            ("time", each, {"type": each.timeType or "DATE"})
+            for each in select(cas, Type.TIME)
+            if is_a(each, Type.TIME)
+        ]
+        marked += [
+            ("event", each, {"class": each.event.eventClass} | {name: each[name] for name in _OF_INSTANCES})
+            for each in select(cas, Type.INSTANCE)
+        ]
+        for kind, annotation, attributes in marked:
+            for place, word in enumerate(syntax.overlapping(annotation)):
+                known = {name: value for name, value in attributes.items() if value}
+                tags[word.index] |= known | {kind: _FURTHER if place else _FIRST}
+        return _passage(cas, syntax.words, tags)
+
+
+def _passage(cas: Cas, words: Sequence[Word], tags: Sequence[Mapping[str, str]]) -> Passage:
+    inputs = [WordInput(_features(word), own) for word, own in zip(words, tags, strict=True)]
+    return Passage(cas.sofa_string, [(word.begin, word.end) for word in words], [], [], inputs)
+
+
+def _features(word: Word) -> tuple[str, ...]:
+    shape = re.sub(r"(\D)\1+", r"\1", re.sub(r"\d", "9", re.sub(r"[^\W\d]", "a", word.text)))
+    helpers = " ".join(child.lemma for child in word.dependents("aux", "cop"))
+    return f"lemma={word.lemma}", f"tag={word.xpos}", f"role={word.deprel}", f"shape={shape}", f"helpers={helpers}"
+
+
+def _taken(cas: Cas) -> set[int]:
+    """TimeML's tags cannot overlap."""
+    syntax = Syntax(cas)
+    entities = (*select(cas, Type.EVENT), *select(cas, Type.TIME), *select(cas, Type.SIGNAL))
+    return {word.index for entity in entities for word in syntax.overlapping(entity)}
+
+
+def _spans(guesses: Sequence[_Guess], kind: str, threshold: float, taken: set[int]) -> Iterator[list[int]]:
+    span: list[int] = []
+    for number, guess in enumerate(guesses):
+        is_inside = 1 - guess[kind].get(_OUTSIDE, 0) > threshold and number not in taken
+        if span and not (is_inside and guess[kind].get(_FURTHER, 0) > guess[kind][_FIRST]):
+            yield span
+            span = []
+        span += [number] * is_inside
+    yield from [span] if span else []
+
+
+def _mended(spans: list[list[int]], words: Sequence[Word], taken: set[int]) -> Iterator[list[int]]:
+    """News has few clock times, so the tagger may cut one short. And an article alone is no time."""
+
+    def is_free(number: int, pattern: str) -> bool:
+        return 0 <= number < len(words) and number not in used and bool(re.fullmatch(pattern, words[number].form))
+
+    spans = [span for span in spans if not all(words[number].xpos == "DT" for number in span)]
+    used = taken.union(*spans)
+    for span in spans:
+        if is_free(span[0] - 1, r"\d\d?:\d\d(:\d\d)?"):
+            span.insert(0, span[0] - 1)
+        if words[span[-1]].form[-1].isdigit() and is_free(span[-1] + 1, r"[ap]\.?m\.?"):
+            span.append(span[-1] + 1)
+        used.update(span)
+        yield span
+
+
+def _best(chances: Mapping[str, float]) -> str:
+    return max(chances, key=chances.__getitem__)
+
+
+def _modal(word: Word) -> str | None:
+    """As in TimeML, the future's "will" is tense and not modality."""
+    modals = (child.lemma for child in word.clause_head.children if child.xpos == "MD")
+    return next((lemma for lemma in modals if lemma not in ("will", "shall")), None)

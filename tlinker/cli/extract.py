@@ -1,0 +1,56 @@
+"""tlinker extract"""
+
+import sys
+import tempfile
+from argparse import ArgumentTypeError, Namespace
+from pathlib import Path
+
+from tlinker.cli import annotate
+from tlinker.cli.common import Commands, add_command
+from tlinker.errors import TlinkerError
+from tlinker.pretrained import FINDER_MODEL
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "extract", "find the events and times of plain text, and how they are ordered", run)
+    annotate.add_arguments(parser, "a .txt file or any other document, a folder of them, or - for standard input")
+    finding = parser.add_argument_group("finding")
+    finding.add_argument("--date", metavar="2013-03-22", help="when it was written, for documents that do not say")
+    finding.add_argument(
+        "--date-pattern", metavar="PATTERN", help="where a file's name has its date, such as %%Y%%m%%d; before --date"
+    )
+    finding.add_argument(
+        "--link-threshold", metavar="P", type=_share, help="from 0 to 1: lower gives more links, higher surer ones"
+    )
+    finding.add_argument("--finder", default=FINDER_MODEL, help="the model that finds them (default: %(default)s)")
+
+
+def run(options: Namespace) -> int:
+    from tlinker.pipeline.annotation import annotating
+    from tlinker.pipeline.extraction import Extract
+    from tlinker.pipeline.model_folder import stored_recipe
+
+    if str(options.out) == "-":
+        raise TlinkerError("-: the output goes to files, not to standard output. Give a file or a folder.")
+    encoder = options.encoder if stored_recipe(options.model).has_encoder else None
+    task = Extract(
+        annotating(options.model, options.stanza, encoder, options.device, keep_labels=True),
+        annotating(options.finder, options.stanza, options.encoder, options.device, keep_labels=False),
+        options.link_threshold,
+        options.date,
+        options.date_pattern,
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        if str(options.source) == "-":
+            options.source = Path(scratch, "stdin.txt")
+            options.source.write_bytes(sys.stdin.buffer.read())
+        return annotate.perform(task, options, with_text=True)
+
+
+def _share(text: str) -> float:
+    try:
+        if 0 <= (share := float(text)) <= 1:
+            return share
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
