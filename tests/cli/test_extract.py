@@ -61,6 +61,7 @@ def test_a_sentence_gives_its_events_its_time_and_their_order(accurate):
         ("The plant opened on OCT. 9, 2011 and closed.", [("OCT. 9, 2011", "2011-10-09")]),
         ("At 02:14 UTC the primary database stopped responding.", [("02:14 UTC", "2013-03-22T02:14")]),
         ("It failed at 3:15 p.m. on Monday.", [("3:15 p.m.", "2013-03-18T15:15"), ("Monday", "2013-03-18")]),
+        ("The disk filled up at 2024-03-05T14:32Z.", [("2024-03-05T14:32Z", "2024-03-05T14:32")]),
         ("They shipped order 1972014 to the customer.", []),
     ],
 )
@@ -77,6 +78,8 @@ def test_no_value_is_invented_and_today_is_never_used(fast):
     assert len(result.warnings) == 1
     with pytest.raises(TlinkerError, match="'March 22' is no date"):
         fast.extract(SENTENCE, date="March 22")
+    with pytest.raises(TlinkerError, match="takes the text itself"):
+        fast.extract(NEWS / "ferry.tml")
 
 
 def test_records_give_each_value_s_first_and_last_day(fast):
@@ -116,6 +119,27 @@ def test_a_record_keeps_its_fields_and_its_own_date(extract):
     record = json.loads(extract("a.jsonl", line, "--date", "1999-01-01")[1].read_text())
     assert (record["mine"], [each["value"] for each in record["entities"] if "value" in each]) == (1, ["2020-05-04"])
     assert all(link["label"] for link in record["links"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tml", timeml(SENTENCE, date="XXXX-XX-XX")),
+        ("a.jsonl", json.dumps({"text": SENTENCE, "date": "XXXX-XX-XX"})),
+        ("a.jsonl", json.dumps({"text": SENTENCE, "entities": [{"id": "now", "kind": "DCT"}]})),
+    ],
+)
+def test_a_document_time_that_says_nothing_yields_to_the_given_date(extract, name, content):
+    _, written, err = extract(name, content, "--date", "2013-03-22")
+    assert {time.attributes["value"] for time in read_one(written).times.values()} == {"2013-03-22", "2013-03-18"}
+    assert "events and 1 time found" in err
+
+
+def test_messages_say_what_to_do_about_a_missing_date_and_a_wrong_ending(cli, extract, tmp_path, monkeypatch):
+    assert "end its name in .txt" in extract("notes.md", SENTENCE)[2]
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SENTENCE.encode())))
+    err = cli("extract", "-", tmp_path / "a.tml", "--model", "fast")[2]
+    assert re.search("warning: standard input: lacks a document time.*--date", err)
 
 
 def test_the_date_can_come_from_the_file_s_name(extract):

@@ -35,6 +35,12 @@ seven o'clock in the evening | TIME 2013-03-22T19:00
 OCT. 9, 2011 | DATE 2011-10-09
 the twenty-first of May 1998 | DATE 1998-05-21
 2011-10-09 | DATE 2011-10-09
+2024-03-05T14:32:07Z | TIME 2024-03-05T14:32
+2024-03-05 09:10 | TIME 2024-03-05T09:10
+March 3-5, 2010 | DATE 2010-03-03
+3 to 5 March 2010 | DATE 2010-03-03
+the 15th | DATE 2013-03-15
+the 2nd of next month | DATE 2013-04-02
 10/09/98 | DATE 1998-10-09
 nineteen eighty-four | DATE 1984
 last summer | DATE 2012-SU
@@ -79,6 +85,7 @@ def test_an_earlier_time_of_the_text_is_counted_from():
     assert [resolve(words, setting).value for words in ("the next day", "two years later")] == ["1969-07-21", "1971"]
     assert resolve("a year earlier", Setting(FRIDAY).after("2012-Q4")).value == "2011-Q4"
     assert [resolve(words, setting).value for words in ("14:40", "December")] == ["1969-07-20T14:40", "1969-12"]
+    assert resolve("five minutes later", setting.after("1969-07-20T23:58")) == ("TIME", "1969-07-21T00:03")
     assert resolve("the next day", Setting(FRIDAY).after("1921")).value == "XXXX-XX-XX"
 
 

@@ -1,6 +1,7 @@
 """Find a text's events and times, with their attributes."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -21,6 +22,10 @@ if TYPE_CHECKING:
 _Guess = Mapping[str, Mapping[str, float]]
 
 _OUTSIDE, _FIRST, _FURTHER = "O", "B", "I"
+# News has no ISO dates and timestamps to learn from.
+_STAMP = re.compile(
+    r"(?<![\w/-])[12]\d{3}-[01]\d-[0-3]\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| UTC|[+-]\d\d:?\d\d)?)?(?![\w/-])"
+)
 _OF_INSTANCES = ("tense", "aspect", "polarity", "pos")
 
 
@@ -61,6 +66,12 @@ class EntityAnnotator(EncodedAnnotator):
                     self._add_events(cas, words, guesses)
 
     def _add_times(self, cas: Cas, words: Sequence[Word], guesses: Sequence[_Guess]) -> None:
+        taken = _taken(cas)
+        for stamp in _STAMP.finditer(cas.sofa_string):
+            first = bisect_right(words, stamp.start(), key=lambda word: word.end)
+            covered = range(first, bisect_left(words, stamp.end(), key=lambda word: word.begin))
+            if taken.isdisjoint(covered):
+                add(cas, Type.TIME, *stamp.span(), timeType="DATE")
         taken = _taken(cas)
         for span in _mended(list(_spans(guesses, "time", self.settings.time_threshold, taken)), words, taken):
             types = {name: sum(guesses[n]["type"][name] for n in span) for name in guesses[0]["type"]}

@@ -14,13 +14,20 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 class Messages(logging.Handler):
-    """Writes to stderr, above the progress bar if there is one."""
+    """Writes to stderr, above the progress bar if there is one. `aliases` stand for paths that users do not know."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.aliases: dict[str, str] = {}
 
     def emit(self, record: logging.LogRecord) -> None:
         from tqdm import tqdm
 
         prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
-        tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+        message = record.getMessage()
+        for path, alias in self.aliases.items():
+            message = message.replace(path, alias)
+        tqdm.write(prefix + message, file=sys.stderr)
 
 
 def add_command(

@@ -34,6 +34,8 @@ def report(summary: "Summary", verb: str, out: Path) -> int:
     files = counted(summary.done, "file")
     where = files if tally.documents == summary.done else counted(tally.documents, "document")
     parts = [f"{verb} {counted(tally.links, 'link')} in {where}" + (f" -> {out}" if out.exists() else "")]
+    if tally.events or tally.times:
+        parts.append(f"{counted(tally.events, 'event')} and {counted(tally.times, 'time')} found")
     if tally.kept:
         parts.append(f"{counted(tally.kept, 'label')} kept")
     if tally.unlabelled:

@@ -1,12 +1,15 @@
 """tlinker extract"""
 
+import logging
 import sys
 import tempfile
 from argparse import ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tlinker.cli import annotate
-from tlinker.cli.common import Commands, add_command
+from tlinker.cli.common import Commands, Messages, add_command
 from tlinker.errors import TlinkerError
 from tlinker.pretrained import FINDER_MODEL
 
@@ -40,11 +43,21 @@ def run(options: Namespace) -> int:
         options.date,
         options.date_pattern,
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        if str(options.source) == "-":
-            options.source = Path(scratch, "stdin.txt")
-            options.source.write_bytes(sys.stdin.buffer.read())
+    if str(options.source) != "-":
         return annotate.perform(task, options, with_text=True)
+    with _standard_input_as_file() as options.source:
+        return annotate.perform(task, options, with_text=True)
+
+
+@contextmanager
+def _standard_input_as_file() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "stdin.txt")
+        path.write_bytes(sys.stdin.buffer.read())
+        for handler in logging.getLogger("tlinker").handlers:
+            if isinstance(handler, Messages):
+                handler.aliases[str(path)] = "standard input"
+        yield path
 
 
 def _share(text: str) -> float:

@@ -50,6 +50,8 @@ class Pipeline:
         """Find the events and times of plain text, link them, and label the links. `date` is when it was written."""
         from tlinker.pipeline import finding
 
+        if not isinstance(text, str):
+            raise TlinkerError(f"extract takes the text itself, not {type(text).__name__}. Give a str.")
         value, document = finding.checked_date(date), inputs.of_text(text, Path("<text>"))
         self._finders = self._finders or finding.load_finders(**self._loaded_with)
         completed, remarks = finding.complete(self._finders, document, value)

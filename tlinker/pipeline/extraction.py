@@ -6,10 +6,12 @@ from functools import lru_cache
 
 from tlinker.annotators.base import BuiltIn
 from tlinker.errors import DocumentError, TlinkerError
+from tlinker.eval.alignment import times_in_text
 from tlinker.pipeline.annotation import ONE_AT_A_TIME, Annotate
 from tlinker.pipeline.finding import checked_date, complete, load_finders
 from tlinker.pipeline.tasks import Outcome
 from tlinker.tml_io.document import Document, Format
+from tlinker.tml_io.found import lacks_date
 
 _DATE_PARTS = {"%Y": r"(?P<year>\d{4})", "%m": r"(?P<month>\d\d)", "%d": r"(?P<day>\d\d)"}
 
@@ -35,10 +37,12 @@ class Extract:
             _finders(self.finder, self.link_threshold)
 
     def apply(self, document: Document, to: Format, outcome: Outcome) -> bytes:
-        date = None if document.document_time else self._date_of(document)
+        date = self._date_of(document) if lacks_date(document) else None
         with ONE_AT_A_TIME:
             completed, remarks = complete(_finders(self.finder, self.link_threshold), document, date)
         outcome.warnings += remarks
+        outcome.tally.events += len(completed.events) - len(document.events)
+        outcome.tally.times += len(times_in_text(completed)) - len(times_in_text(document))
         outcome.tally.lost.update(document.uncarried - completed.uncarried)
         return self.annotate.apply(completed, to, outcome)
 

@@ -34,7 +34,7 @@ def load_finders(
 
 def checked_date(date: str | datetime.date | None) -> str | None:
     value = date.isoformat()[:19] if isinstance(date, datetime.date) else date
-    if value is not None and not (span_of(value) and len(value) >= len("2013-03-22")):
+    if value is not None and not (isinstance(value, str) and span_of(value) and len(value) >= len("2013-03-22")):
         raise TlinkerError(f"{value!r} is no date. Write it as 2013-03-22, or 2013-03-22T14:30.")
     return value
 

@@ -30,9 +30,11 @@ class Job(NamedTuple):
 
 @dataclass
 class Tally:
-    """`lost` counts the documents that had something which the output's format cannot hold."""
+    """`events` and `times` are new ones. `lost` counts the documents that had what the output's format cannot hold."""
 
     documents: int = 0
+    events: int = 0
+    times: int = 0
     links: int = 0
     kept: int = 0
     unlabelled: Counter[LinkKind] = field(default_factory=Counter)

@@ -14,7 +14,7 @@ _Entity = TypeVar("_Entity", bound=Hashable)
 
 def entailed(links: Sequence[Triple], entities: Sequence[Hashable], labels: LabelSet) -> list[Triple]:
     """A link for each pair of entities that has none and whose relation follows from these consistent links."""
-    closure, linked = _closure(links, labels), {frozenset((link.source, link.target)) for link in links}
+    closure, linked = closure_of(links, labels), {frozenset((link.source, link.target)) for link in links}
     found = ((pair, closure.relation(*pair)) for pair in combinations(entities, 2) if frozenset(pair) not in linked)
     return [Triple(source, label, target) for (source, target), label in found if label]
 
@@ -27,7 +27,7 @@ def needed(links: Sequence[Triple], labels: LabelSet) -> list[int]:
     for number in list(kept):
         if min(degrees[links[number].source], degrees[links[number].target]) > 1:
             others = [other for other in kept if other != number]
-            if _closure((links[other] for other in others), labels).entails(links[number]):
+            if closure_of((links[other] for other in others), labels).entails(links[number]):
                 kept = others
     return kept
 
@@ -85,7 +85,7 @@ def _sorted_points(steps: Sequence[tuple[Hashable, Hashable]], ranks: dict[Hasha
     return order
 
 
-def _closure(links: Iterable[Triple], labels: LabelSet) -> Closure:
+def closure_of(links: Iterable[Triple], labels: LabelSet) -> Closure:
     closure = Closure(labels)
     for link in links:
         closure.add(link)

@@ -84,6 +84,10 @@ def _amount(count: str | None, half: str | None, unit: str, plural: str | None) 
 
 _MONTH = f"({_names(_MONTHS)})"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_STAMP = r"(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?"
+# TIMEX3 has no value for a range, so its first day stands for it.
+_TO_DAY = r" ?(?:[-\N{EN DASH}]|to|and) ?\d\d?(?:st|nd|rd|th)?\b"
+_RANGE_OF_DAYS = rf"\b((?:{_names(_MONTHS)})\.? \d\d?){_TO_DAY}|\b(\d\d?){_TO_DAY}(?= (?:{_names(_MONTHS)})\b)"
 _Rule = tuple[str, Callable[..., dict[str, Any]]]
 _RULES: tuple[_Rule, ...] = (
     (r"(\d{4})[ /](\d\d)[ /](\d\d)", lambda y, m, d: {"year": int(y), "month": int(m), "day": int(d)}),
@@ -99,6 +103,7 @@ _RULES: tuple[_Rule, ...] = (
     (r"([1-4])(?:st|nd|rd|th) (?:fiscal )?(quarter|half)", lambda nth, part: {"part_of_year": part[0].upper() + nth}),
     (rf"{_MONTH} (?:the )?{_DAY}", lambda month, day: {"month": _number(_MONTHS, month), "day": int(day)}),
     (rf"{_DAY} (?:of )?{_MONTH}", lambda day, month: {"month": _number(_MONTHS, month), "day": int(day)}),
+    (r"the (\d\d?)(?:st|nd|rd|th)(?= *$| of)", lambda day: {"day": int(day)}),
     (_MONTH, lambda month: {"month": _number(_MONTHS, month)}),
     (
         f"({_names(_WEEKDAYS)})(s)?",
@@ -140,6 +145,8 @@ _REFERENCES = {
 
 def read_phrase(text: str) -> Phrase:
     plain = re.sub(r"(?<=\d),(?=\d{3})", "", text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+    plain = re.sub(_STAMP, r"\1 \2", plain)
+    plain = re.sub(_RANGE_OF_DAYS, lambda match: match[1] or match[2], plain)
     plain = " ".join(re.sub(r"[^\w':/.]|\.(?!\d)", " ", plain).split())
     plain = re.sub(r"\b(centur|millenni)(?:ies|a)\b", lambda m: {"c": "centurys", "m": "millenniums"}[m[0][0]], plain)
     plain = re.sub(r"\b(?:an?|one) (\w+) and a half\b", r"1.5 \1s", plain).replace("every other", "every 2")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from tlinker.times.phrases import Phrase, read_phrase
-from tlinker.times.values import days_of, is_impossible
+from tlinker.times.values import days_of, is_impossible, span_of
 
 Tense = Literal["past", "future"] | None
 
@@ -28,18 +28,22 @@ _UNKNOWN = {"day": "XXXX-XX-XX", "week": "XXXX-WXX", "weekend": "XXXX-WXX-WE", "
 
 class Setting(NamedTuple):
     """`then` is the first and last day of the time that the text named last, and `quarter` the first day of the one
-    that it reports on. `tense` is that of the expression's clause."""
+    that it reports on. `clock` is that last time if it had one. `tense` is that of the expression's clause."""
 
     now: date | None = None
     then: tuple[date, date] | None = None
     tense: Tense = None
     quarter: date | None = None
+    clock: datetime | None = None
 
     def after(self, value: str) -> "Setting":
         """For the expressions that follow one of this value."""
         days = days_of(value)
         is_reported = days and self.now and "Q" in value and self.now - _NINE_MONTHS < days[0] <= self.now
-        return self._replace(then=days or self.then, quarter=days[0] if days and is_reported else self.quarter)
+        span = span_of(value)
+        clock = (span.start if ":" in value else None) if span else self.clock
+        quarter = days[0] if days and is_reported else self.quarter
+        return self._replace(then=days or self.then, quarter=quarter, clock=clock)
 
 
 class Resolved(NamedTuple):
@@ -70,7 +74,7 @@ def resolve(text: str, setting: Setting, time_type: str | None = None) -> Resolv
             value = _point(phrase, setting)
         except (ValueError, OverflowError):
             return None
-        found_type = "TIME" if phrase.part_of_day else "DATE"
+        found_type = "TIME" if phrase.part_of_day or ":" in (value or "") else "DATE"
     return Resolved(found_type, value) if value and not is_impossible(value) else None
 
 
@@ -110,6 +114,12 @@ def _point(phrase: Phrase, setting: Setting) -> str | None:
     origin = _origin(phrase, units, setting)
     if phrase.era:
         return phrase.era
+    if setting.clock and (shift := _shift_of_clock(phrase)):
+        return (setting.clock + shift).isoformat(timespec="minutes")
+    if phrase.day and origin and not phrase.month:
+        months = phrase.step if "month" in units else _turns(phrase.day - origin.day, None, setting.tense, cycle=30)
+        first = _moved(origin, months or 0, "month")
+        phrase = replace(phrase, year=first.year, month=first.month)
     if phrase.month or phrase.part_of_year:
         day = f"-{phrase.day:02}" if phrase.day is not None else ""
         year = _year_of(phrase, origin, setting.tense if origin == setting.now else "future")
@@ -138,6 +148,13 @@ def _point(phrase: Phrase, setting: Setting) -> str | None:
         by_tense = {"past": -1, "future": 1, None: 0}[setting.tense]
         step = by_tense if count > 1 or unit == "weekend" else 0
     return _unit_around(_moved(origin, step * count, unit), unit)
+
+
+def _shift_of_clock(phrase: Phrase) -> timedelta | None:
+    """As in "five minutes later"."""
+    lengths = {f"{unit}s": count for count, unit in phrase.amounts if count and unit in ("hour", "minute")}
+    is_shift = phrase.is_offset and phrase.anchor == "then" and len(lengths) == len(phrase.amounts)
+    return (phrase.step or 0) * timedelta(**lengths) if is_shift else None
 
 
 def _origin(phrase: Phrase, units: list[str], setting: Setting) -> date | None:

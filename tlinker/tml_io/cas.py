@@ -98,7 +98,8 @@ def shortcomings(document: Document) -> Iterator[str]:
     if any(not time.attributes.get("value") for time in document.times.values() if time.in_text):
         lacks.append("the value of some times")
     if lacks:
-        yield f"{document.place}: lacks {' and '.join(lacks)}, so its labels are less sure."
+        advice = "" if document.document_time else " Give it one, as with `extract --date`."
+        yield f"{document.place}: lacks {' and '.join(lacks)}, so its labels are less sure.{advice}"
 
 
 def _features(attributes: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:

@@ -14,12 +14,21 @@ from tlinker.typesystem.cas import Annotation, Type, select
 _NO_VALUE = {"DURATION": "PXX", "SET": "PXX"}
 
 
+def lacks_date(document: Document) -> bool:
+    """Whether it has no document time, or one that says nothing, as XXXX-XX-XX."""
+    value = document.document_time.attributes.get("value", "") if document.document_time else ""
+    return not value.upper().strip("X-T: ")
+
+
 def dated(document: Document, date: str | None) -> Document:
-    """With that document time, unless it has one of its own."""
-    if document.document_time or not date:
+    """With that document time, unless it has a date of its own."""
+    if not date or not lacks_date(document):
         return document
-    name = "t0" if not document.defines("t0") else next(writer.unused_ids("t", _ids(document)))
     attributes = {"type": "TIME" if "T" in date else "DATE", "value": date, "functionInDocument": "CREATION_TIME"}
+    if old := document.document_time:
+        now = replace(old, attributes={**old.attributes, **attributes})
+        return replace(document, document_time=now, times=document.times | {now.id: now})
+    name = "t0" if not document.defines("t0") else next(writer.unused_ids("t", _ids(document)))
     now = Mention(name, attributes, in_text=False, words=date)
     return replace(document, document_time=now, times={name: now, **document.times})
 
@@ -76,8 +85,10 @@ def _record(original: Document, found: Document, links: list[Link]) -> records.R
     for entity in whole["entities"]:
         if entity["id"] not in own and not original.defines(entity["id"]):
             entities.append(entity)
-        elif entity["kind"] == "time" and not own[entity["id"]].get("value"):
+        elif entity["id"] in own and found.times.get(entity["id"]) is not original.times.get(entity["id"]):
             own[entity["id"]] |= {name: entity[name] for name in ("type", "value") if name in entity}
+    if "date" in record and found.document_time and found.document_time is not original.document_time:
+        record["date"] = found.document_time.attributes["value"]
     return record | {
         "entities": [*record.get("entities", ()), *entities],
         "links": record.get("links") or whole["links"],

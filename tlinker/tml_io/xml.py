@@ -58,6 +58,11 @@ def parse(content: bytes, path: Path) -> etree._Element:
         root = etree.fromstring(utf8, parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
+        if "Start tag expected" in cause:
+            raise DocumentError(
+                f"{path}:{error.lineno}: not well-formed XML ({cause}). If it is plain text, end its name in .txt, "
+                "and give it to `tlinker extract`."
+            ) from error
         if "depth" in cause:
             raise DocumentError(f"{path}:{error.lineno}: elements nest over {DEPTH} deep. Flatten them.") from error
         raise DocumentError(f"{path}:{error.lineno}: not well-formed XML ({cause}). Correct it there.") from error
