@@ -6,7 +6,7 @@ TORCH_VERSION := $(shell sed -n 's/^torch==//p' constraints.txt)
 # On Linux, PyPI's torch brings about 3 GB of CUDA libraries. Ask for them with: make demo TORCH=pypi
 TORCH ?= $(if $(filter Linux,$(shell uname -s)),cpu,pypi)
 
-.PHONY: demo test
+.PHONY: demo test chromium
 .DEFAULT_GOAL := demo
 
 demo: .venv/installed
@@ -17,12 +17,19 @@ demo: .venv/installed
 	@echo "  tlinker annotate YOUR_FOLDER out/yours              label your own TimeML"
 	@echo "  python examples/own_annotator.py                    add an annotator of your own"
 
-test: .venv/installed-dev
+test: .venv/installed-dev chromium
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# The page is tested in a real browser: the system's, else Debian's where we may install it, else Playwright's own.
+chromium: .venv/installed-dev
+	@test -n "$$TLINKER_TEST_CHROMIUM" || command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+	  || { test "$$(id -u)" = 0 && test -f /etc/debian_version && apt-get update -qq \
+	       && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null; } \
+	  || $(BIN)/playwright install chromium
 
 .venv/installed: setup.cfg constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) and sys.exit(); sys.exit("tlinker needs Python 3.11 or newer: make PYTHON=python3.11")'

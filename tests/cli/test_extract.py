@@ -39,8 +39,8 @@ def values(result):
 
 def test_a_sentence_gives_its_events_its_time_and_their_order(accurate):
     result = accurate.extract(SENTENCE, date=date(2013, 3, 22))
-    assert '"closed" AFTER "found"' in str(result)
-    assert '"closed" IS_INCLUDED "Monday"' in str(result)
+    assert '"closed" AFTER "found"' in map(str, result.links)
+    assert '"closed" IS_INCLUDED "Monday"' in map(str, result.links)
     assert values(result) == [("Monday", "2013-03-18")]
     (closed,) = (each for each in result.to_record()["entities"] if each["text"] == "closed")
     assert (closed["class"], closed["tense"], closed["polarity"], closed["pos"]) == (

@@ -61,6 +61,16 @@ def arguments_of(word: Word) -> list[Word]:
     ]
 
 
+def subject_and_object(word: Word) -> tuple[str, str]:
+    """Their head words as written, or empty. The second of two joined verbs shares the first one's subject."""
+    head = word.clause_head
+    subjects = head.dependents("nsubj") or (
+        head.head.dependents("nsubj") if head.head and head.dependents("cc") else []
+    )
+    objects = head.dependents("obj") if head is word else [head]
+    return subjects[0].text if subjects else "", objects[0].text if objects else ""
+
+
 def words_of(word: Word) -> EventWords:
     return EventWords(word.lemma, tuple(argument.lemma for argument in arguments_of(word)))
 

@@ -7,7 +7,7 @@ from cassis import Cas
 
 from tlinker.relations.closure import Closure, Verdict
 from tlinker.relations.labels import TIMEML, LabelSet, Triple
-from tlinker.times.values import Span, compare_spans, span_of, zones_of
+from tlinker.times.calendar import Dated, calendar_links
 from tlinker.typesystem.cas import Annotation, Type, add, is_a, select
 from tlinker.typesystem.links import label_set_of
 
@@ -71,27 +71,9 @@ def _name(link: Annotation) -> str:
 
 
 def _calendar(cas: Cas) -> Iterator[Triple]:
-    """Enough links between times to entail all that their values settle, without one for each pair."""
-    by_span: dict[Span, int] = {}
-    times = select(cas, Type.TIME)
-    if len(zones_of(time.value or "" for time in times)) > 1:
-        times = [time for time in times if not zones_of([time.value or ""])]
-    for time in times:
-        # "Early 2012" and "before 2012" have the value 2012 too.
-        is_exact = is_a(time, Type.TIME) and not time.mod and time.timeType in (None, "DATE", "TIME")
-        if is_exact and (span := span_of(time.value or "")) and by_span.setdefault(span, time.xmiID) != time.xmiID:
-            yield Triple(by_span[span], "SIMULTANEOUS", time.xmiID)
-    for now in (time for time in times if is_a(time, Type.DOCUMENT_TIME)):
-        # A document is written at some moment of its day: what happened "today" may be over, or still to come.
-        for span, time_id in by_span.items() if (day := span_of(now.value or "")) else ():
-            if day and (label := compare_spans(span, day)) in ("BEFORE", "AFTER", "INCLUDES"):
-                yield Triple(time_id, str(label), now.xmiID)
-    recent: list[Span] = []
-    for span in sorted(sorted(by_span, key=lambda each: each.end, reverse=True), key=lambda each: each.start):
-        # What ended before the start of another that is over as well is ordered through that one.
-        horizon = max((other.start for other in recent if other.end <= span.start), default=None)
-        recent = [other for other in recent if horizon is None or other.end > horizon]
-        for other in recent:
-            if label := compare_spans(other, span):
-                yield Triple(by_span[other], label, by_span[span])
-        recent.append(span)
+    return calendar_links(
+        [
+            Dated(time.xmiID, time.value or "", time.timeType, time.mod, is_a(time, Type.DOCUMENT_TIME))
+            for time in select(cas, Type.TIME)
+        ]
+    )

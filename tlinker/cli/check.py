@@ -52,8 +52,8 @@ def run(options: Namespace) -> int:
 
 
 def _problems(path: Path, labels: "LabelSet") -> Iterator["Problem"]:
+    from tlinker.checks.problems import problems_of
     from tlinker.errors import DocumentError
-    from tlinker.pipeline.checks import problems_of
     from tlinker.tml_io.document import Problem
     from tlinker.tml_io.inputs import read_each
 

@@ -21,6 +21,7 @@ from tlinker.cli import (
     train,
     train_commonsense,
     train_stanza,
+    view,
 )
 from tlinker.cli.common import INTERRUPTED, SOME_FAILED, WRONG_CALL, Messages
 from tlinker.errors import TlinkerError
@@ -73,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in (
         extract,
         annotate,
+        view,
         score,
         check,
         convert,

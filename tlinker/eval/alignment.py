@@ -5,21 +5,27 @@ from tlinker.tml_io.document import Document, Mention
 
 # (is a time, how many instances of its event precede it, its place, what tells it from others at that place).
 # These sort as the normalizer numbers its entities.
-_Node = tuple[bool, int, int, str]
+Node = tuple[bool, int, int, str]
 
-_DOCUMENT_TIME: _Node = (True, 0, -2, "")
+_DOCUMENT_TIME: Node = (True, 0, -2, "")
 _OUTSIDE_TEXT = -1
 
 
 def aligned_links(gold: Document, system: Document, labels: LabelSet = TIMEML) -> tuple[list[Triple], list[Triple]]:
     """Both documents' links in file order, over common names, each turned so that its lower node comes first."""
-    gold_nodes, system_nodes = _nodes(gold, "gold"), _nodes(system, "system")
-    for gold_time, system_time in matching_times(gold, system):
-        system_nodes[system_time.id] = gold_nodes[gold_time.id]
+    gold_nodes, system_nodes = common_names(gold, system)
     return _links(gold, gold_nodes, labels), _links(system, system_nodes, labels)
 
 
-def _nodes(document: Document, side: str) -> dict[str, _Node]:
+def common_names(gold: Document, system: Document) -> tuple[dict[str, Node], dict[str, Node]]:
+    """For each side, its ids with names that are equal for the same entity."""
+    gold_nodes, system_nodes = _nodes(gold, "gold"), _nodes(system, "system")
+    for gold_time, system_time in matching_times(gold, system):
+        system_nodes[system_time.id] = gold_nodes[gold_time.id]
+    return gold_nodes, system_nodes
+
+
+def _nodes(document: Document, side: str) -> dict[str, Node]:
     """Events that start at the same character get equal nodes. Outside TEXT, ids are all there is to go by."""
     nodes = {}
     instances_seen: dict[int | str, int] = {}
@@ -54,7 +60,7 @@ def times_in_text(document: Document) -> list[Mention]:
     return [time for time in document.times.values() if time.in_text and time is not document.document_time]
 
 
-def _links(document: Document, nodes: dict[str, _Node], labels: LabelSet) -> list[Triple]:
+def _links(document: Document, nodes: dict[str, Node], labels: LabelSet) -> list[Triple]:
     triples = []
     for link in document.links:
         source, target = nodes.get(link.source), nodes.get(link.target)

@@ -32,8 +32,11 @@ def total(counts: Iterable[Counts]) -> Counts:
     return Counts(*map(sum, zip(*counts, strict=True)))
 
 
-class _Side:
-    def __init__(self, links: Iterable[Triple], closure: Closure, labels: LabelSet) -> None:
+class Side:
+    """One document's links, as the metric sees them."""
+
+    def __init__(self, links: Iterable[Triple], closure: str, labels: LabelSet) -> None:
+        self._closure, self._labels = OfficialClosure() if closure == "official" else Closure(labels), labels
         # IDENTITY means SIMULTANEOUS too, but the metric tells the two apart when it looks for repeats.
         distinct = dict.fromkeys(
             link._replace(label=meaning(link.label))
@@ -41,9 +44,8 @@ class _Side:
             else link
             for link in links
         )
-        self.counted = [link for link in distinct if closure.add(link) is not Verdict.REDUNDANT]
+        self.counted = [link for link in distinct if self._closure.add(link) is not Verdict.REDUNDANT]
         self._listed = distinct
-        self._closure, self._labels = closure, labels
 
     def supports(self, link: Triple) -> bool:
         return link in self._listed or link.turned(self._labels) in self._listed or self._closure.entails(link)
@@ -53,10 +55,7 @@ def count_links(
     gold: Iterable[Triple], system: Iterable[Triple], closure: str = "official", labels: LabelSet = TIMEML
 ) -> Counts:
     """Score one document's links as given: equal ids are the same entity, and the order of links matters."""
-    gold_side, system_side = (
-        _Side(links, OfficialClosure() if closure == "official" else Closure(labels), labels)
-        for links in (gold, system)
-    )
+    gold_side, system_side = Side(gold, closure, labels), Side(system, closure, labels)
     return Counts(
         sum(map(gold_side.supports, system_side.counted)),
         len(system_side.counted),

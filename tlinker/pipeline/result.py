@@ -1,7 +1,7 @@
 """What a pipeline returns for one document."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -90,12 +90,39 @@ class Result:
         """What would be its line of JSON Lines: text, entities, links with confidences, and the timeline."""
         return dict(json.loads(written(self._document, self.cas, "jsonl")))
 
+    def to_html(self) -> str:
+        """The page of `tlinker view`, with what each annotator thought."""
+        from tlinker.view import page, sheet, workings
+
+        name = self._document.name or self._document.path.name
+        return page.page_of(
+            name, [sheet.Sheet(name, self._labelled(), label_set_of(self.cas), workings.workings_in(self.cas))]
+        )
+
     def write(self, path: str | PathLike[str]) -> None:
         """Write it whole or not at all, in the format that the name says. The input file itself is refused."""
-        outputs.save(Path(path), written(self._document, self.cas, format_of(Path(path))), self._input)
+        from tlinker.view.page import names_page
+
+        path = Path(path)
+        content = self.to_html().encode() if names_page(path) else written(self._document, self.cas, format_of(path))
+        outputs.save(path, content, self._input)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.links))
+        """A short timeline."""
+        from tlinker.view.terminal import as_text
+
+        return as_text(self._labelled(), label_set_of(self.cas))
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        from tlinker.view.page import framed
+
+        return framed(self.to_html())
+
+    def _labelled(self) -> Document:
+        return replace(self._document, links=labelled_links(self._document, self.cas))
 
 
 def labelled_links(document: Document, cas: Cas) -> list[Link]:

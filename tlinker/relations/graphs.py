@@ -1,13 +1,13 @@
 """Other forms of one graph: all that it entails, the least that entails it, and its entities in order."""
 
-import heapq
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations
 from typing import TypeVar
 
 from tlinker.relations.closure import Closure, Verdict
-from tlinker.relations.labels import END, START, LabelSet, Triple
+from tlinker.relations.endpoints import Endpoints
+from tlinker.relations.labels import START, LabelSet, Triple
 
 _Entity = TypeVar("_Entity", bound=Hashable)
 
@@ -37,52 +37,12 @@ def in_order_of_start(entities: Sequence[_Entity], links: Iterable[Triple], labe
 
     A link that contradicts earlier ones is passed over.
     """
-    closure, ranks = Closure(labels), {entity: rank for rank, entity in enumerate(entities)}
-    equals: dict[Hashable, Hashable] = {}
-    steps: list[tuple[Hashable, Hashable]] = []
-
-    def leader(point: Hashable) -> Hashable:
-        while point in equals:
-            equals[point] = equals.get(equals[point], equals[point])
-            point = equals[point]
-        return point
-
-    involved: dict[Hashable, None] = dict.fromkeys(entities)
-    for link in (link for link in links if closure.add(link) is Verdict.ADDED):
-        involved |= dict.fromkeys((link.source, link.target))
-        for ours, order, theirs in labels.conditions[link.label]:
-            one, other = leader((link.source, ours)), leader((link.target, theirs))
-            if order != "=":
-                steps.append((one, other) if order == "<" else (other, one))
-            elif one != other:
-                equals[one] = other
-    steps += (((entity, START), (entity, END)) for entity in involved)
-    starting: dict[Hashable, list[_Entity]] = defaultdict(list)
+    endpoints = Endpoints(entities, links, labels)
+    starting: dict[int, list[_Entity]] = defaultdict(list)
     for entity in entities:
-        starting[leader((entity, START))].append(entity)
-    points = _sorted_points(
-        [(leader(early), leader(late)) for early, late in steps], {p: ranks[own[0]] for p, own in starting.items()}
-    )
+        starting[endpoints.of[entity][START]].append(entity)
+    points = endpoints.in_order({point: rank for rank, point in enumerate(starting)})
     return [entity for point in points for entity in starting.get(point, ())]
-
-
-def _sorted_points(steps: Sequence[tuple[Hashable, Hashable]], ranks: dict[Hashable, int]) -> list[Hashable]:
-    """A topological order. Points without a rank go as early as they can, and otherwise the lowest rank does."""
-    points = list(dict.fromkeys(point for step in steps for point in step))
-    keys = {point: (ranks.get(point, -1), number) for number, point in enumerate(points)}
-    waiting = Counter(late for _, late in steps)
-    later = defaultdict(list)
-    for early, late in steps:
-        later[early].append(late)
-    ready = sorted(keys[point] for point in points if not waiting[point])
-    order = []
-    while ready:
-        order.append(points[heapq.heappop(ready)[1]])
-        for late in later[order[-1]]:
-            waiting[late] -= 1
-            if not waiting[late]:
-                heapq.heappush(ready, keys[late])
-    return order
 
 
 def closure_of(links: Iterable[Triple], labels: LabelSet) -> Closure:

@@ -50,6 +50,14 @@ class Link(NamedTuple):
     attributes: Mapping[str, str] = {}
     line: int = 0
 
+    @property
+    def name(self) -> str:
+        return self.id or f"link {self.position + 1}"
+
+    @property
+    def triple(self) -> Triple:
+        return Triple(self.source, self.label, self.target)
+
 
 class Extra(NamedTuple):
     """An element that tlinker only carries along, such as TITLE or SLINK."""
@@ -106,6 +114,11 @@ class Document:
     def mention_of(self, anchor_id: str) -> Mention:
         return self.times.get(anchor_id) or self.instances[anchor_id].event
 
+    def anchor_kind(self, anchor_id: str) -> Literal["event", "time", "DCT"]:
+        return (
+            "event" if anchor_id not in self.times else "DCT" if self.times[anchor_id] is self.document_time else "time"
+        )
+
     def defines(self, anchor_id: str) -> bool:
         return anchor_id in self.instances or anchor_id in self.times
 
@@ -113,7 +126,7 @@ class Document:
         return self.defines(link.source) and self.defines(link.target)
 
     def triples(self) -> list[Triple]:
-        return [Triple(link.source, link.label, link.target) for link in self.links if self.resolves(link)]
+        return [link.triple for link in self.links if self.resolves(link)]
 
     def kind_of(self, link: Link) -> LinkKind:
         involves_dct = self.document_time is not None and self.document_time.id in (link.source, link.target)

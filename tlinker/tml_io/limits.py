@@ -10,6 +10,7 @@ LIMITS = {
     "entities": 100_000,
     "links": 200_000,
     "linked entities to close or cut down": 1_000,
+    "events and times to view": 5_000,
 }
 
 

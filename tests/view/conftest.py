@@ -1,0 +1,51 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The Chromium that TLINKER_TEST_CHROMIUM names, or one on the PATH, or else Playwright's own."""
+    found = os.environ.get("TLINKER_TEST_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+
+
+@pytest.fixture
+def opened(browser):
+    """Open a file. The test fails if the page logs anything, or asks for anything but itself."""
+    noise, pages = [], []
+
+    def open_page(path, **options):
+        page = browser.new_page(offline=True, **options)
+        page.on("console", lambda message: noise.append(message.text))
+        page.on("pageerror", lambda error: noise.append(str(error)))
+        page.on("request", lambda request: request.url == path.as_uri() or noise.append(request.url))
+        page.goto(path.as_uri())
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert noise == []
+
+
+@pytest.fixture
+def viewed(cli, opened, tmp_path):
+    """Write documents, by name, into a folder and open its page."""
+
+    def view(documents, gold=None, **options):
+        for folder, files in (("system", documents), ("gold", gold or {})):
+            (tmp_path / folder).mkdir(exist_ok=True)
+            for name, content in files.items():
+                (tmp_path / folder / name).write_text(content)
+        more = ["--gold", tmp_path / "gold"] if gold else []
+        assert cli("view", tmp_path / "system", "--out", tmp_path / "page.html", *more)[0] == 0
+        return opened(tmp_path / "page.html", **options)
+
+    return view

@@ -1,0 +1,78 @@
+"""What is wrong with a document: its ids, labels and dates, and the contradictions among its links."""
+
+from collections.abc import Iterator
+
+from tlinker.checks.cycles import cycles_of, in_words, quoted, walked
+from tlinker.relations.labels import NO_LABEL, LabelSet
+from tlinker.times.values import is_impossible, span_of
+from tlinker.tml_io.document import Document, Problem
+
+_REFERENCES = (
+    "anchorTimeID beginPoint endPoint signalID eventInstanceID relatedToEventInstance subordinatedEventInstance".split()
+)
+
+
+def problems_of(document: Document, labels: LabelSet) -> list[Problem]:
+    checks = (
+        _repeated_link_ids,
+        _dangling_references,
+        _unknown_labels,
+        _impossible_dates,
+        _self_links,
+        _contradictions,
+    )
+    return sorted([*document.problems, *(problem for check in checks for problem in check(document, labels))])
+
+
+def _repeated_link_ids(document: Document, _: LabelSet) -> Iterator[Problem]:
+    seen = set()
+    others = [(extra.line, extra.attributes.get("lid", "")) for extra in document.extras]
+    for line, name in sorted([*((link.line, link.id or "") for link in document.links), *others]):
+        if name and name in seen:
+            yield Problem(line, "repeated-id", f"the id {name} is used twice. Change one.")
+        seen.add(name)
+
+
+def _dangling_references(document: Document, _: LabelSet) -> Iterator[Problem]:
+    """Those that nothing else reads. The reader has noted the ends of TLINKs."""
+    references = [(link.line, link.signal or "") for link in document.links]
+    holders = [(time.line, time.attributes) for time in document.times.values()]
+    for line, attributes in holders + [(extra.line, extra.attributes) for extra in document.extras]:
+        references += ((line, attributes.get(name, "")) for name in _REFERENCES)
+    for line, name in references:
+        if name and not (document.defines(name) or name in document.signals or name in document.events):
+            yield Problem(line, "dangling-id", f"{name} is named here, but not defined.")
+
+
+def _unknown_labels(document: Document, labels: LabelSet) -> Iterator[Problem]:
+    for link in document.links:
+        if link.label not in (*labels.answers, *NO_LABEL):
+            message = f"{link.name} has the label {link.label}. Correct it, or give its label set with --labels."
+            yield Problem(link.line, "unknown-label", message)
+
+
+def _impossible_dates(document: Document, _: LabelSet) -> Iterator[Problem]:
+    for time in document.times.values():
+        if is_impossible(value := time.attributes.get("value", "").strip().upper()):
+            yield Problem(time.line, "impossible-date", f"{time.id} has the value {value}, which no calendar has.")
+        elif time is document.document_time and "X" not in value and not span_of(value):
+            yield Problem(time.line, "impossible-date", f"the document time is {value!r}. Write it as 2024-03-08.")
+
+
+def _self_links(document: Document, _: LabelSet) -> Iterator[Problem]:
+    for link in filter(document.resolves, document.links):
+        if link.source == link.target:
+            message = f"{link.name} links {quoted(document, link.source)} to itself as {link.label}."
+            yield Problem(link.line, "self-link", message)
+
+
+def _contradictions(document: Document, labels: LabelSet) -> Iterator[Problem]:
+    for cycle in cycles_of(document, labels):
+        if len(cycle) == 2:
+            one, other = (f"{link.name} says {in_words(document, [link.triple])}" for link in cycle)
+            yield Problem(cycle[1].line, "conflict", f"{other}, but {one}.")
+        else:
+            words = in_words(document, walked([link.triple for link in cycle], labels))
+            yield Problem(
+                cycle[0].line, "contradiction", f"{words} ({', '.join(link.name for link in sorted(cycle))})."
+            )

@@ -1,0 +1,71 @@
+"""Which system document belongs to which gold one."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+
+from tlinker.errors import DocumentError
+from tlinker.tml_io.document import Document
+from tlinker.tml_io.folders import find_documents, output_name
+from tlinker.tml_io.inputs import read_each
+
+
+def paired_paths(gold: Path, system: Path, warn: Callable[[str], None]) -> list[tuple[str, Path, Path]]:
+    """By name, or else by name without the ending, so that the two sides may be in different formats."""
+    gold_files, system_files = find_documents(gold), find_documents(system)
+    if system.is_dir():
+        by_stem = {name.with_suffix(""): path for name, path in system_files.items()}
+        pairs = [
+            (
+                name.as_posix(),
+                path,
+                system_files.get(name) or by_stem.get(output_name(name).with_suffix("")) or system / output_name(name),
+            )
+            for name, path in gold_files.items()
+        ]
+        extra = sorted(set(system_files.values()) - {system_path for _, _, system_path in pairs})
+        if extra and gold.is_dir():
+            warn(f"{extra[0]}: has no gold file and is not scored ({len(extra)} such in all).")
+        return pairs
+    gold_file = gold
+    if gold.is_dir():
+        namesakes = (path for name, path in gold_files.items() if name.with_suffix("") == Path(system.stem))
+        gold_file = gold_files.get(Path(system.name)) or next(namesakes, gold / system.name)
+    return [(gold_file.name, gold_file, system)]
+
+
+def paired_documents(
+    name: str, gold_path: Path, system_path: Path, errors: list[str], failed: Collection[Path] = ()
+) -> Iterator[tuple[str, Document, Document]]:
+    """A system document that is missing or unreadable has no links; an unreadable gold one is left out."""
+    golds = _readable(read_each(gold_path), errors, "It is left out of the score.")
+    if not golds:
+        return
+    found: Iterable[Document | DocumentError]
+    if system_path in failed:
+        found = [DocumentError(f"{system_path}: was not written.")]
+    elif not system_path.exists():
+        found = [DocumentError(f"{system_path}: missing. Each gold file needs a system file of the same name.")]
+    else:
+        found = read_each(system_path)
+    systems = _readable(found, errors, "Its gold links count as missed.")
+    # The documents of JSON Lines go by their ids, and those without by their lines.
+    by_name = {_within(system): system for system in systems}
+    for gold in golds:
+        system = systems[0] if len(golds) == len(systems) == 1 else by_name.get(_within(gold))
+        if systems and not system:
+            errors.append(f"{system_path}: has no document {gold.name}. Its gold links count as missed.")
+        yield f"{name}:{gold.line}" if len(golds) > 1 else name, gold, system or Document(system_path, b"", gold.text)
+
+
+def _readable(found: Iterable[Document | DocumentError], errors: list[str], consequence: str) -> list[Document]:
+    documents = []
+    for each in found:
+        if isinstance(each, Document):
+            documents.append(each)
+        else:
+            errors.append(f"{each} {consequence}")
+    return documents
+
+
+def _within(document: Document) -> str:
+    return document.name.removeprefix(f"{document.path.stem}-")

@@ -1,0 +1,54 @@
+"""The starts and ends of entities as numbered points, with the steps that lead from earlier ones to later ones."""
+
+import heapq
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+
+from tlinker.relations.closure import Closure, Verdict
+from tlinker.relations.labels import END, START, LabelSet, Triple
+
+
+class Endpoints:
+    """Ends that coincide are one point. A link that contradicts earlier ones is passed over."""
+
+    def __init__(self, entities: Iterable[Hashable], links: Iterable[Triple], labels: LabelSet) -> None:
+        closure = Closure(labels)
+        equals: dict[Hashable, Hashable] = {}
+        steps: list[tuple[Hashable, Hashable]] = []
+        numbers: dict[Hashable, int] = {}
+
+        def leader(end: Hashable) -> Hashable:
+            while end in equals:
+                equals[end] = equals.get(equals[end], equals[end])
+                end = equals[end]
+            return end
+
+        def point(end: Hashable) -> int:
+            return numbers.setdefault(leader(end), len(numbers))
+
+        involved = dict.fromkeys(entities)
+        for link in (link for link in links if closure.add(link) is Verdict.ADDED):
+            involved |= dict.fromkeys((link.source, link.target))
+            for ours, order, theirs in labels.conditions[link.label]:
+                one, other = leader((link.source, ours)), leader((link.target, theirs))
+                if order != "=":
+                    steps.append((one, other) if order == "<" else (other, one))
+                elif one != other:
+                    equals[one] = other
+        self.of = {entity: (point((entity, START)), point((entity, END))) for entity in involved}
+        self.later: list[list[int]] = [[] for _ in numbers]
+        for early, late in dict.fromkeys([*((point(a), point(b)) for a, b in steps), *self.of.values()]):
+            self.later[early].append(late)
+
+    def in_order(self, ranks: Mapping[int, int]) -> list[int]:
+        """A topological order. Points without a rank go as early as they can, and otherwise the lowest rank does."""
+        waiting = Counter(late for own in self.later for late in own)
+        ready = sorted((ranks.get(point, -1), point) for point in range(len(self.later)) if not waiting[point])
+        order = []
+        while ready:
+            order.append(heapq.heappop(ready)[1])
+            for late in self.later[order[-1]]:
+                waiting[late] -= 1
+                if not waiting[late]:
+                    heapq.heappush(ready, (ranks.get(late, -1), late))
+        return order

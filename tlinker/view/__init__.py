@@ -1,0 +1,1 @@
+"""A document's timeline, as a page and as text."""

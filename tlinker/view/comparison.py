@@ -1,0 +1,54 @@
+"""What became of each link beside gold, by the same rules as the score."""
+
+from collections.abc import Hashable, Iterator
+from typing import Literal, NamedTuple
+
+from tlinker.eval.alignment import aligned_links, common_names
+from tlinker.eval.awareness import Side
+from tlinker.eval.scoring import Score
+from tlinker.relations.labels import Triple
+from tlinker.tml_io.document import Document, Link
+
+Verdict = Literal["right", "inferred", "wrong", "missed"]
+
+
+class Judged(NamedTuple):
+    """A link of the system, or with `label` None of gold alone. It reads from event to time, or else in text order.
+
+    Its ends are the system's ids, and for what the system lacks `OnlyInGold`.
+    """
+
+    link: Link
+    source: Hashable
+    target: Hashable
+    label: str | None
+    gold_label: str | None
+    verdict: Verdict
+
+
+class OnlyInGold(NamedTuple):
+    name: str
+
+
+def judged_links(gold: Document, system: Document, score: Score) -> Iterator[Judged]:
+    gold_names, system_names = common_names(gold, system)
+    ends: dict[Hashable, Hashable] = {node: OnlyInGold(name) for name, node in gold_names.items()}
+    ends |= {node: name for name, node in system_names.items()}
+    gold_links, system_links = aligned_links(gold, system, score.labels)
+    gold_side, system_side = (Side(links, score.closure, score.labels) for links in (gold_links, system_links))
+    answers = {_pair(link): link.label for link in reversed(gold_links)}
+    given = set(gold_links)
+    for link, aligned in zip(system.links, system_links, strict=True):
+        if system.resolves(link):
+            verdict: Verdict = "right" if aligned in given else "inferred" if gold_side.supports(aligned) else "wrong"
+            answer = aligned.label if aligned in given else answers.get(_pair(aligned))
+            yield Judged(link, ends[aligned.source], ends[aligned.target], aligned.label, answer, verdict)
+    answered = set(map(_pair, system_links))
+    for link, aligned in zip(gold.links, gold_links, strict=True):
+        if gold.resolves(link) and _pair(aligned) not in answered:
+            verdict = "inferred" if system_side.supports(aligned) else "missed"
+            yield Judged(link, ends[aligned.source], ends[aligned.target], None, aligned.label, verdict)
+
+
+def _pair(link: Triple) -> tuple[Hashable, Hashable]:
+    return link.source, link.target

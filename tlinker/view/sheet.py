@@ -1,0 +1,110 @@
+"""All that the page shows of one document, as data for its scripts. Entities go by their place in `entities`."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from tlinker.checks.cycles import in_words, walked
+from tlinker.eval.scoring import Score
+from tlinker.relations.graphs import in_order_of_start
+from tlinker.relations.labels import ORDERING, LabelSet
+from tlinker.tml_io.document import Document, Link
+from tlinker.tml_io.limits import require_at_most
+from tlinker.view.captions import caption_of
+from tlinker.view.comparison import Judged, OnlyInGold, judged_links
+from tlinker.view.timeline import Row, Timeline
+from tlinker.view.workings import Workings
+
+Json = dict[str, Any]
+
+_LEAST_SHOWN = 0.005
+
+
+class Sheet:
+    def __init__(self, name: str, document: Document, labels: LabelSet, workings: Workings) -> None:
+        require_at_most(document.place, len(document.instances) + len(document.times), "events and times to view")
+        self._document, self._labels, self._workings = document, labels, workings
+        timeline = Timeline(document, labels)
+        self._drawn = timeline.drawn
+        self._numbers: dict[Hashable, int] = {name: number for number, name in enumerate(timeline.names)}
+        self.data: Json = {
+            "name": name,
+            "text": document.text,
+            "entities": [_entity(document, n) | {"points": timeline.endpoints.of[n]} for n in timeline.names],
+            "later": timeline.endpoints.later,
+            "threads": [
+                {"length": length, "ordered": list(map(self._row, ordered)), "loose": list(map(self._row, loose))}
+                for length, ordered, loose in timeline.threads
+            ],
+            "unplaced": [self._numbers[name] for name in timeline.unplaced],
+            "links": [self._link(link) for link in document.links if document.resolves(link)],
+            "cycles": list(map(self._cycle, timeline.cycles)),
+            "disk": self._disk(),
+            "warnings": document.warnings,
+        }
+
+    def compare_with(self, gold: Document, score: Score) -> None:
+        """Add its counts to the score, and give each link a verdict."""
+        score.add(self.data["name"], gold, self._document)
+        counts = score.documents[self.data["name"]]
+        judged = list(judged_links(gold, self._document, score))
+        for end in (end for each in judged for end in (each.source, each.target)):
+            if isinstance(end, OnlyInGold) and end not in self._numbers:
+                self._numbers[end] = len(self._numbers)
+                self.data["entities"].append(_entity(gold, end.name) | {"onlyInGold": True})
+        self.data |= {"links": list(map(self._judged, judged)), "f1": counts.f1}
+
+    def _row(self, row: Row) -> list[object]:
+        return [[self._numbers[name] for name in row.names], row.number, *row.bar]
+
+    def _link(self, link: Link, is_turned: bool = False) -> Json:
+        source, label, target = link.triple.turned(self._labels) if is_turned else link.triple
+        opinions = self._workings.opinions.get((link.source, link.target), {})
+        return {
+            "id": link.name,
+            "source": self._numbers[source],
+            "target": self._numbers[target],
+            "label": label,
+            "isDrawn": link.position in self._drawn,
+            **({} if link.confidence is None else {"confidence": link.confidence}),
+            **({"opinions": [[n, self._likeliest(o, is_turned)] for n, o in opinions.items()]} if opinions else {}),
+        }
+
+    def _likeliest(self, chances: Mapping[str, float], is_turned: bool) -> list[tuple[str, float]]:
+        shown = sorted((label for label in chances if _LEAST_SHOWN <= chances[label] <= 1), key=lambda n: -chances[n])
+        return [(self._labels.inverse(label) if is_turned else label, round(chances[label], 3)) for label in shown]
+
+    def _judged(self, judged: Judged) -> Json:
+        verdict = {"verdict": judged.verdict, "system": judged.label, "gold": judged.gold_label}
+        if judged.label is not None:
+            return self._link(judged.link, is_turned=judged.source != judged.link.source) | verdict
+        ends = {"source": self._numbers[judged.source], "target": self._numbers[judged.target]}
+        return {"id": f"gold's {judged.link.name}", **ends, "label": judged.gold_label, **verdict}
+
+    def _cycle(self, links: Sequence[Link]) -> Json:
+        walk = walked([link.triple for link in links], self._labels)
+        return {
+            "words": f"{in_words(self._document, walk)} ({', '.join(link.name for link in sorted(links))})",
+            "steps": [[self._numbers[source], label, self._numbers[target]] for source, label, target in walk],
+        }
+
+    def _disk(self) -> Json | None:
+        points = {name: point for name, point in self._workings.points.items() if name in self._document.instances}
+        if not points:
+            return None
+        # The model puts earlier events further out, which decides where the links do not.
+        from_the_rim = sorted(points, key=lambda name: -(points[name].x ** 2 + points[name].y ** 2))
+        links = self._document.triples()
+        arrows = [(s, t) if ORDERING[label] else (t, s) for s, label, t in links if label in ORDERING]
+        return {
+            "points": [
+                {"entity": self._numbers[name], **points[name]._asdict()}
+                for name in in_order_of_start(from_the_rim, links, self._labels)
+            ],
+            "arrows": [[self._numbers[a], self._numbers[b]] for a, b in arrows if a in points and b in points],
+        }
+
+
+def _entity(document: Document, name: str) -> Json:
+    mention = document.mention_of(name)
+    span = {"span": (mention.begin, mention.end)} if mention.in_text and mention.begin < mention.end else {}
+    return {"id": name, "kind": document.anchor_kind(name), "caption": caption_of(document, name), **span}
