@@ -18,7 +18,7 @@ import torch
 
 import tlinker
 from tlinker import pretrained
-from tlinker.annotators.encoded import passage_of
+from tlinker.annotators.encoder_annotator import passage_of
 from tlinker.annotators.features.pairs import pairs_of
 from tlinker.models.devices import precision_of
 from tlinker.models.encoder import Encoder

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tlinker.relations.labels import Triple
 from tlinker.tml_io.cas import to_cas
-from tlinker.tml_io.reader import parse_string
+from tlinker.tml_io.timeml_reader import parse_string
 
 ROOT = Path(__file__).parent.parent
 NEWS = ROOT / "examples/news"

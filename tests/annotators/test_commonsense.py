@@ -6,8 +6,8 @@ from tlinker.annotators.base import TrainingData
 from tlinker.annotators.features import commonsense
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.pairs import pairs_of
+from tlinker.annotators.link_sets import is_candidate
 from tlinker.annotators.ranking import RankingAnnotator, RankingSettings
-from tlinker.annotators.selection import is_candidate
 from tlinker.annotators.verb_pairs import VerbPairAnnotator, VerbPairSettings
 from tlinker.typesystem.cas import add
 

@@ -5,8 +5,8 @@ import pytest
 from samples import timeml
 
 from tlinker.corpora.gold import read_all
-from tlinker.corpora.matres import join
-from tlinker.tml_io.reader import read
+from tlinker.corpora.pair_lists import join
+from tlinker.tml_io.timeml_reader import read
 
 TEXT = "She [said] they [left] and [won]."
 ROWS = "story\tsaid\tleft\t1\t2\tAFTER\nstory\tleft\twon\t2\t3\tEQUAL\nstory\tsaid\twon\t1\t3\tVAGUE\n"

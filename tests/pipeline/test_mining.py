@@ -7,7 +7,7 @@ from tlinker import TlinkerError
 from tlinker.corpora.mining.pairs_file import MinedPair, read_mined
 from tlinker.models.events import EventWords, OrderedPair
 from tlinker.pipeline import mining
-from tlinker.pipeline.commonsense import importance
+from tlinker.pipeline.commonsense_training import importance
 
 STATED = {
     "She sold the farm after she lost the case.": [("lose", "sell")],

@@ -12,8 +12,8 @@ from samples import NEWS, timeml
 
 from tlinker import TlinkerError, Type
 from tlinker.relations.labels import TIMEML
-from tlinker.tml_io import inputs, outputs, reader, records, xmi
-from tlinker.tml_io.writer import own_attributes
+from tlinker.tml_io import inputs, jsonl_reader, jsonl_writer, outputs, timeml_reader, xmi_reader
+from tlinker.tml_io.timeml_writer import own_attributes
 
 RICH = (
     timeml(
@@ -39,7 +39,11 @@ RECORD = {
     "links": [{"source": "go", "target": 2, "mine": [1]}, {"source": "go", "target": "t0"}],
     "author": {"name": "me"},
 }
-PARSERS = {"tml": reader.parse, "xmi": xmi.parse, "jsonl": lambda content, path: records.parse(content, path, 1)}
+PARSERS = {
+    "tml": timeml_reader.parse,
+    "xmi": xmi_reader.parse,
+    "jsonl": lambda content, path: jsonl_reader.parse(content, path, 1),
+}
 
 
 def through(document, *steps):
@@ -64,7 +68,7 @@ def contents(document):
 
 
 def record_of(path):
-    return records.as_record(inputs.read_one(path), TIMEML) | {"id": path.stem}
+    return jsonl_writer.as_record(inputs.read_one(path), TIMEML) | {"id": path.stem}
 
 
 def write_lines(path, *lines):
@@ -74,7 +78,7 @@ def write_lines(path, *lines):
 
 @pytest.mark.parametrize("steps", ["xmi", "jsonl", "xmi tml", "jsonl tml", "jsonl xmi jsonl tml"])
 def test_a_round_trip_loses_nothing(steps):
-    document = reader.parse_string(RICH)
+    document = timeml_reader.parse_string(RICH)
     assert contents(through(document, *steps.split())) == contents(document)
     assert outputs.losses(document, document.links, steps.split()[0]) == []
 
@@ -90,7 +94,7 @@ def test_any_text_keeps_its_offsets_in_every_format(parts):
             kind
         )
         text += words
-    document = records.parse(json.dumps({"text": text, "entities": entities}).encode(), Path("a"), 1)
+    document = jsonl_reader.parse(json.dumps({"text": text, "entities": entities}).encode(), Path("a"), 1)
     assert contents(through(document, "xmi", "tml", "jsonl"))[:3] == contents(document)[:3]
 
 
@@ -104,7 +108,7 @@ def test_xmi_opens_in_cassis_with_all_that_the_annotators_added(cli, tmp_path):
 
 
 def test_annotating_xmi_changes_only_labels_so_other_tools_annotations_stay(cli, fast, tmp_path):
-    document = reader.parse_string(RICH)
+    document = timeml_reader.parse_string(RICH)
     foreign = b'<my:Note xmlns:my="http:///my.ecore" xmi:id="900" begin="0" end="2"/>'
     content = outputs.written(document, document.links, "xmi").replace(b"</xmi:XMI>", foreign + b"</xmi:XMI>")
     (tmp_path / "in.xmi").write_bytes(content)
@@ -179,15 +183,15 @@ def test_any_format_can_be_scored_and_trained_on(cli, tmp_path):
 
 def test_offsets_may_be_written_as_a_data_frame_writes_them():
     line = json.dumps(RECORD).replace('"begin": 5, "end": 9', '"begin": 5.0, "end": "9"')
-    document = records.parse(line.encode(), Path("a"), 1)
+    document = jsonl_reader.parse(line.encode(), Path("a"), 1)
     assert document.words_of(document.mention_of("go")) == "left"
 
 
 def test_xmi_whose_references_are_ambiguous_is_refused():
-    document = reader.parse_string(RICH)
+    document = timeml_reader.parse_string(RICH)
     content = outputs.written(document, document.links, "xmi").replace(b'xmi:id="4"', b'xmi:id="3"')
     with pytest.raises(TlinkerError, match=r"a:\d+: this xmi:id is missing or used twice"):
-        xmi.parse(content, Path("a"))
+        xmi_reader.parse(content, Path("a"))
 
 
 def test_the_documents_of_one_file_land_on_no_gold_file_and_no_other_output(cli, tmp_path):
@@ -202,7 +206,7 @@ def test_the_documents_of_one_file_land_on_no_gold_file_and_no_other_output(cli,
 
 
 def test_attributes_that_a_record_has_no_room_for_are_named():
-    document = reader.parse_string(RICH.replace('origin="me"', 'source="me"').replace("note=", "text="))
+    document = timeml_reader.parse_string(RICH.replace('origin="me"', 'source="me"').replace("note=", "text="))
     assert outputs.losses(document, document.links, "jsonl") == ["the attribute 'source'", "the attribute 'text'"]
 
 

@@ -6,7 +6,7 @@ from samples import document, timeml
 from tlinker import TlinkerError, Type, select
 from tlinker.tml_io.cas import to_cas
 from tlinker.tml_io.folders import find_documents, output_name
-from tlinker.tml_io.reader import parse, parse_string, read
+from tlinker.tml_io.timeml_reader import parse, parse_string, read
 
 STORY = timeml("It [rained] and then [hailed].", "ei1 BEFORE ei2")
 

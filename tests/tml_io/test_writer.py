@@ -8,8 +8,8 @@ from samples import blanked, timeml
 
 from tlinker.relations.labels import LABELS
 from tlinker.tml_io.folders import find_documents
-from tlinker.tml_io.reader import parse, parse_string, read
-from tlinker.tml_io.writer import relabelled, with_links
+from tlinker.tml_io.timeml_reader import parse, parse_string, read
+from tlinker.tml_io.timeml_writer import relabelled, with_links
 
 FRAME = timeml("Café 😀 [opened].\r\n").replace(
     "</TimeML>", '<![CDATA[<TLINK relType="X"/>]]><!-- <TLINK relType="X"/> -->\r<SLINK relType="MODAL"/>{}</TimeML>'

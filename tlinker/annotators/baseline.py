@@ -7,7 +7,7 @@ from cassis import Cas
 
 from tlinker.annotators.base import BuiltIn, Settings
 from tlinker.annotators.features.pairs import pairs_of
-from tlinker.annotators.selection import LinkSet, is_candidate
+from tlinker.annotators.link_sets import LinkSet, is_candidate
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.typesystem.cas import Type
 from tlinker.typesystem.links import add_distribution

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from cassis import Cas
 
 from tlinker.annotators.base import TrainingData
-from tlinker.annotators.encoded import EncodedAnnotator, EncodedSettings
+from tlinker.annotators.encoder_annotator import EncoderAnnotator, EncoderSettings
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.errors import TlinkerError
 from tlinker.models.options import Share, TaggerOptions
@@ -17,7 +17,7 @@ from tlinker.typesystem.cas import Type, add, is_a, select
 from tlinker.typesystem.syntax import Syntax, Word
 
 if TYPE_CHECKING:
-    from tlinker.models.tagger import EncodedTagger
+    from tlinker.models.tagger import Tagger
 
 _Guess = Mapping[str, Mapping[str, float]]
 
@@ -29,20 +29,20 @@ _STAMP = re.compile(
 _OF_INSTANCES = ("tense", "aspect", "polarity", "pos")
 
 
-class EntitySettings(EncodedSettings, TaggerOptions):
+class EntitySettings(EncoderSettings, TaggerOptions):
     type: Literal["entities"] = "entities"
     event_threshold: Share = 0.5
     time_threshold: Share = 0.5
 
 
-class EntityAnnotator(EncodedAnnotator):
+class EntityAnnotator(EncoderAnnotator):
     """A document that has events gets no more, and so with times. What is added has no id yet."""
 
     settings: EntitySettings
     requires = SYNTAX_TYPES
     provides = (Type.EVENT, Type.INSTANCE, Type.TIME)
     free_settings = ("event_threshold", "time_threshold")
-    _model: "EncodedTagger"
+    _model: "Tagger"
 
     def fit(self, data: TrainingData, seed: int) -> None:
         passages = list(map(self._training_passage, data.documents))
@@ -84,10 +84,10 @@ class EntityAnnotator(EncodedAnnotator):
             attributes = {name: _best(guess[name]) for name in _OF_INSTANCES if name in guess}
             add(cas, Type.INSTANCE, begin, end, event=event, modality=_modal(words[span[0]]), **attributes)
 
-    def _new_model(self) -> "EncodedTagger":
-        from tlinker.models.tagger import EncodedTagger
+    def _new_model(self) -> "Tagger":
+        from tlinker.models.tagger import Tagger
 
-        return EncodedTagger(self.settings, self.runtime.device, self.runtime.cache)
+        return Tagger(self.settings, self.runtime.device, self.runtime.cache)
 
     def _training_passage(self, cas: Cas) -> Passage:
         syntax = Syntax(cas)

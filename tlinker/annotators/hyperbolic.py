@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from cassis import Cas
 
 from tlinker.annotators.base import TrainingData
-from tlinker.annotators.encoded import EncodedAnnotator, EncodedSettings, passage_of
+from tlinker.annotators.encoder_annotator import EncoderAnnotator, EncoderSettings, passage_of
 from tlinker.annotators.features import FeatureSets, extractors_of
 from tlinker.annotators.features.attributes import without_attributes
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.pairs import Pair, pairs_of
-from tlinker.annotators.selection import is_candidate
+from tlinker.annotators.link_sets import is_candidate
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.models.options import ClassifierOptions
 from tlinker.models.passages import Passage
@@ -19,20 +19,20 @@ from tlinker.typesystem.cas import Type, is_a
 from tlinker.typesystem.links import add_distribution, label_set_of
 
 if TYPE_CHECKING:
-    from tlinker.models.classifier import EncodedClassifier
+    from tlinker.models.pair_labeller import PairLabeller
 
 
-class HyperbolicSettings(EncodedSettings, ClassifierOptions):
+class HyperbolicSettings(EncoderSettings, ClassifierOptions):
     type: Literal["hyperbolic"] = "hyperbolic"
     links: Literal["all", "event-event"] = "all"
     features: FeatureSets = ()
     hold_out: bool = True
 
 
-class HyperbolicAnnotator(EncodedAnnotator):
+class HyperbolicAnnotator(EncoderAnnotator):
     settings: HyperbolicSettings
     provides = (Type.DISTRIBUTION,)
-    _model: "EncodedClassifier"
+    _model: "PairLabeller"
 
     def __init__(self, settings: HyperbolicSettings) -> None:
         super().__init__(settings)
@@ -52,10 +52,10 @@ class HyperbolicAnnotator(EncodedAnnotator):
             for pair, found in zip(pairs, self._model.probabilities(passage), strict=True):
                 add_distribution(cas, pair.link, self.name, {pair.turn(label): p for label, p in found.items()})
 
-    def _new_model(self) -> "EncodedClassifier":
-        from tlinker.models.classifier import EncodedClassifier
+    def _new_model(self) -> "PairLabeller":
+        from tlinker.models.pair_labeller import PairLabeller
 
-        return EncodedClassifier(self.settings, self.runtime.device, self.runtime.cache)
+        return PairLabeller(self.settings, self.runtime.device, self.runtime.cache)
 
     def _training_passage(self, cas: Cas) -> Passage:
         pairs = [pair for pair in self._pairs(cas) if pair.link.relationType]

@@ -15,7 +15,7 @@ from tlinker.annotators.features import FeatureSets, commonsense, extractors_of
 from tlinker.annotators.features.attributes import without_attributes
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.pairs import Pair, pairs_of
-from tlinker.annotators.selection import LinkSet, is_candidate, is_selected
+from tlinker.annotators.link_sets import LinkSet, is_candidate, is_selected
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.errors import TlinkerError
 from tlinker.models.linear import LinearClassifier, Row

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from cassis import Cas
 
 from tlinker.annotators.base import TrainingData
-from tlinker.annotators.encoded import EncodedAnnotator, EncodedSettings, anchors_of, passage_of
+from tlinker.annotators.encoder_annotator import EncoderAnnotator, EncoderSettings, anchors_of, passage_of
 from tlinker.annotators.features.pairs import Pair, pairs_of
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.models.options import PoincareOptions
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from tlinker.models.poincare import PoincareEmbeddings
 
 
-class PoincareSettings(EncodedSettings, PoincareOptions):
+class PoincareSettings(EncoderSettings, PoincareOptions):
     type: Literal["poincare"] = "poincare"
 
 
-class PoincareAnnotator(EncodedAnnotator):
+class PoincareAnnotator(EncoderAnnotator):
     """It orders starts, so it learns INCLUDES as BEFORE, BEGINS as SIMULTANEOUS, and so on."""
 
     settings: PoincareSettings

@@ -35,7 +35,7 @@ def register(commands: Commands) -> None:
 
 def run(options: Namespace) -> int:
     from tlinker import atomic
-    from tlinker.cli import tables
+    from tlinker.cli import experiment_tables
     from tlinker.pipeline.experiment import run_tables
     from tlinker.pipeline.experiment_file import folder_name, read_experiment
 
@@ -47,9 +47,9 @@ def run(options: Namespace) -> int:
     out = options.out or Path("out", Path(options.experiment).stem)
     data = options.data or Path(options.experiment).parent
     for results in run_tables(plan._replace(tables=chosen), data, out, options.device, options.row or ()):
-        content = json.dumps(tables.as_json(results), indent=2)
+        content = json.dumps(experiment_tables.as_json(results), indent=2)
         atomic.write_file(out / folder_name(results[0].table.name) / "results.json", content.encode())
-        print(tables.as_text(results), end="\n\n", flush=True)
+        print(experiment_tables.as_text(results), end="\n\n", flush=True)
     log.info("Predictions and results are in %s", out)
     return DONE
 

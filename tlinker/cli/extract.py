@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tlinker.cli import annotate
+from tlinker.cli import model_runs
 from tlinker.cli.common import Commands, Messages, add_command
 from tlinker.errors import TlinkerError
 from tlinker.pretrained import FINDER_MODEL
@@ -16,7 +16,7 @@ from tlinker.pretrained import FINDER_MODEL
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "extract", "find the events and times of plain text, and how they are ordered", run)
-    annotate.add_arguments(parser, "a .txt file or any other document, a folder of them, or - for standard input")
+    model_runs.add_arguments(parser, "a .txt file or any other document, a folder of them, or - for standard input")
     finding = parser.add_argument_group("finding")
     finding.add_argument("--date", metavar="2013-03-22", help="when it was written, for documents that do not say")
     finding.add_argument(
@@ -44,9 +44,9 @@ def run(options: Namespace) -> int:
         options.date_pattern,
     )
     if str(options.source) != "-":
-        return annotate.perform(task, options, with_text=True)
+        return model_runs.perform(task, options, with_text=True)
     with _standard_input_as_file() as options.source:
-        return annotate.perform(task, options, with_text=True)
+        return model_runs.perform(task, options, with_text=True)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
 
 def run(options: Namespace) -> int:
     from tlinker import atomic
-    from tlinker.corpora.matres import read_joined
+    from tlinker.corpora.pair_lists import read_joined
 
     with atomic.new_folder(options.out) as draft:
         documents = read_joined(options.rows, options.timeml)

@@ -36,7 +36,7 @@ def register(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from tlinker.cli import reports
+    from tlinker.cli import score_reports
     from tlinker.eval.files import score_files
     from tlinker.relations.label_sets import read_label_set
 
@@ -64,14 +64,14 @@ def run(options: Namespace) -> int:
         )
         for system in systems
     ]
-    reports.log_problems(*scores)
+    score_reports.log_problems(*scores)
     score, other = scores[0], scores[1] if options.against else None
     if not score.documents:
         return SOME_FAILED
     if options.json:
-        print(json.dumps(reports.as_json(score, other), indent=2))
+        print(json.dumps(score_reports.as_json(score, other), indent=2))
     elif options.toolkit:
-        print(reports.as_toolkit_lines(score))
+        print(score_reports.as_toolkit_lines(score))
     else:
-        print(reports.as_text(score, other, options.confusion))
+        print(score_reports.as_text(score, other, options.confusion))
     return SOME_FAILED if any(each.errors for each in scores) else DONE

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tlinker.cli.common import DONE, Commands, add_command, add_model_options, percent, table
 
 if TYPE_CHECKING:
-    from tlinker.pipeline.dev import DevReport
+    from tlinker.pipeline.dev_scores import DevReport
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +49,9 @@ def run(options: Namespace) -> int:
 
 
 def _as_text(dev: "DevReport") -> str:
-    from tlinker.cli import reports
+    from tlinker.cli import score_reports
 
-    parts = [reports.as_text(dev.score) if dev.score.documents else reports.entity_table(dev.score)]
+    parts = [score_reports.as_text(dev.score) if dev.score.documents else score_reports.entity_table(dev.score)]
     if dev.calibration:
         error, accuracy, surest = map(percent, dev.calibration)
         parts.append(f"Accuracy {accuracy}, and {surest} on the most confident half; calibration error {error} points")

@@ -3,7 +3,7 @@
 import torch
 
 from tlinker.errors import TlinkerError
-from tlinker.pretrained import DEVICES
+from tlinker.models.device_names import DEVICES
 
 
 def choose_device(name: str) -> torch.device:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tlinker.eval.pairs import count_pairs
-from tlinker.models.encoded import Batch, EncodedModel, Prepared
+from tlinker.models.encoder_model import Batch, EncoderModel, Prepared
 from tlinker.models.geometry import geoopt, norm
 from tlinker.models.options import PoincareOptions
 from tlinker.models.passages import Passage
@@ -68,7 +68,7 @@ class ScoreRule(NamedTuple):
         return min(rules, key=lambda each: float(functional.cross_entropy(each.logits(scores), numbers)))
 
 
-class PoincareEmbeddings(EncodedModel[PoincareOptions]):
+class PoincareEmbeddings(EncoderModel[PoincareOptions]):
     """Pairs are labelled with START_ORDERS, and both of their ends have words."""
 
     def learn(self, passages: Sequence[Passage], seed: int, dev: Sequence[Passage]) -> float:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tlinker.models.encoded import EncodedModel, Prepared
+from tlinker.models.encoder_model import EncoderModel, Prepared
 from tlinker.models.options import TaggerOptions
 from tlinker.models.passages import Passage
 from tlinker.models.training import seeded
@@ -40,7 +40,7 @@ class _Head(nn.Module):
         return logits
 
 
-class EncodedTagger(EncodedModel[TaggerOptions]):
+class Tagger(EncoderModel[TaggerOptions]):
     """A passage's spans are its words. A word that has no tag in some field teaches nothing about that field."""
 
     def learn(self, passages: Sequence[Passage], seed: int) -> None:

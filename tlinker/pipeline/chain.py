@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any, cast
@@ -10,7 +11,7 @@ from tlinker.annotators.base import Annotator, BuiltIn
 from tlinker.annotators.decoder import Decoder
 from tlinker.errors import TlinkerError
 from tlinker.pipeline.result import Result
-from tlinker.tml_io import inputs, reader, records
+from tlinker.tml_io import inputs, jsonl_reader, jsonl_writer, timeml_reader
 from tlinker.tml_io.cas import READ_TYPES, mark_kept_labels, to_cas
 from tlinker.tml_io.document import Document
 from tlinker.typesystem.cas import Type, add
@@ -27,8 +28,9 @@ class Pipeline:
 
     def with_annotator(self, annotator: Annotator) -> "Pipeline":
         """A new pipeline with that annotator just before the decoder, where it sees all that the others added."""
-        extended = Pipeline([*self.annotators[:-1], annotator, self.annotators[-1]])
-        extended._loaded_with, extended._finders = self._loaded_with, self._finders
+        extended = copy(self)
+        extended.annotators = (*self.annotators[:-1], annotator, self.annotators[-1])
+        check_chain(extended.annotators)
         return extended
 
     def annotate(self, path: str | PathLike[str], *, keep_labels: bool = False) -> Result:
@@ -40,11 +42,11 @@ class Pipeline:
 
     def annotate_string(self, timeml: str | bytes, *, keep_labels: bool = False) -> Result:
         """As `annotate`, for TimeML that is not in a file."""
-        return label(self, reader.parse_string(timeml), keep_labels)
+        return label(self, timeml_reader.parse_string(timeml), keep_labels)
 
     def annotate_record(self, record: Mapping[str, Any], *, keep_labels: bool = False) -> Result:
         """As `annotate`, for what would be one line of JSON Lines."""
-        return label(self, records.parse(records.as_line(record), Path("<record>"), 1), keep_labels)
+        return label(self, jsonl_reader.parse(jsonl_writer.as_line(record), Path("<record>"), 1), keep_labels)
 
     def extract(self, text: str, *, date: str | datetime.date | None = None) -> Result:
         """Find the events and times of plain text, link them, and label the links. `date` is when it was written."""

@@ -7,11 +7,10 @@ from tlinker.errors import DocumentError
 from tlinker.pipeline.tasks import Outcome
 from tlinker.relations import graphs
 from tlinker.relations.closure import Closure, Verdict
-from tlinker.relations.labels import NO_LABEL, LabelSet, Triple
+from tlinker.relations.labels import NO_LABEL, LabelSet
 from tlinker.tml_io import outputs
 from tlinker.tml_io.document import Document, Format, Link
 from tlinker.tml_io.limits import require_at_most
-from tlinker.tml_io.writer import unused_ids
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Convert:
             for link in document.links
             if document.resolves(link) and link.label in self.labels.conditions and link.source != link.target
         ]
-        triples = [Triple(link.source, link.label, link.target) for link in telling]
+        triples = [link.triple for link in telling]
         entities = sorted(
             dict.fromkeys(end for link in telling for end in (link.source, link.target)),
             key=lambda name: (name in document.times, document.mention_of(name).begin),
@@ -61,9 +60,7 @@ class Convert:
                 telling[n].position for n in graphs.needed(triples, self.labels)
             }
             return [link for link in document.links if link.position not in needless]
-        ids = unused_ids(
-            "l", [*(link.id for link in document.links), *(e.attributes.get("lid") for e in document.extras)]
-        )
+        ids = document.new_ids("l")
         new = enumerate(graphs.entailed(triples, entities, self.labels), len(document.links))
         return [
             *document.links,

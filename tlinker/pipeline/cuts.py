@@ -1,6 +1,6 @@
 """Cut gold documents to one of the named link sets, for scoring."""
 
-from tlinker.annotators.selection import LinkSet, selected_positions
+from tlinker.annotators.link_sets import LinkSet, selected_positions
 from tlinker.annotators.stanza import parse
 from tlinker.eval.files import Cut
 from tlinker.tml_io.cas import to_cas

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -10,21 +10,19 @@ from typing import NamedTuple
 
 from tlinker import atomic
 from tlinker.annotators.base import Runtime
-from tlinker.corpora.gold import describe, read_gold
-from tlinker.corpora.matres import read_joined
-from tlinker.errors import TlinkerError
+from tlinker.corpora.gold import describe
+from tlinker.corpora.pair_lists import read_joined
 from tlinker.eval.awareness import Counts, total
 from tlinker.eval.scoring import Score
 from tlinker.eval.significance import Comparison, Interval, f1_interval, paired_test
 from tlinker.pipeline.cuts import cut_to
-from tlinker.pipeline.experiment_file import JoinedCorpus, Plan, Row, Table, folder_name
+from tlinker.pipeline.experiment_data import Corpus, read_corpus, splits_of
+from tlinker.pipeline.experiment_file import Plan, Row, Table, folder_name
 from tlinker.pipeline.kept_runs import Run
 from tlinker.pipeline.recipe import Recipe
 from tlinker.pipeline.result import written
-from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of
+from tlinker.pipeline.workbench import Example, Split, Workbench
 from tlinker.progress import progress
-from tlinker.relations.labels import LabelSet
-from tlinker.tml_io.document import Document
 
 log = logging.getLogger(__name__)
 
@@ -51,19 +49,14 @@ class TableResult(NamedTuple):
     labels_by_corpus: dict[str, Counter[str]]
 
 
-class _Corpus(NamedTuple):
-    folder: Path
-    examples: list[Example]
-
-
 def run_tables(
     plan: Plan, data: Path, out: Path, device: str = "auto", only_rows: Collection[str] = ()
 ) -> Iterator[list[TableResult]]:
     """Yield each table's results as it is done. Runs lie in OUT/TABLE/ROW/seed-N/, and finished ones are not redone."""
     names = dict.fromkeys(name for table, _ in plan.tables for name in (table.corpus, *table.tests))
     joined = cache(read_joined)
-    corpora = {name: _read_corpus(plan.corpora.get(name, name), data, plan.labels, joined) for name in names}
-    splits = [_splits(table, corpora) for table, _ in plan.tables]
+    corpora = {name: read_corpus(plan.corpora.get(name, name), data, plan.labels, joined) for name in names}
+    splits = [splits_of(table, corpora) for table, _ in plan.tables]
     examples = [example for corpus in corpora.values() for example in corpus.examples]
     workbench = Workbench(examples, Runtime(device, out / ".cache"))
     for (table, recipes), table_splits in zip(plan.tables, splits, strict=True):
@@ -77,7 +70,7 @@ class _TableRunner:
         self,
         table: Table,
         recipes: Mapping[str, Recipe],
-        corpora: Mapping[str, _Corpus],
+        corpora: Mapping[str, Corpus],
         splits: Sequence[Split],
         out: Path,
     ) -> None:
@@ -156,45 +149,3 @@ class _TableRunner:
         f1_by_seed = [run.score_on(test).total.f1 for run in runs]
         seconds = sum(run.seconds for run in runs) / len(runs)
         return RowResult(pooled, f1_interval(counts), f1_by_seed, comparison, seconds, runs[0].device)
-
-
-def _read_corpus(
-    source: JoinedCorpus | str, data: Path, labels: LabelSet, joined: Callable[..., list[Document]]
-) -> _Corpus:
-    if isinstance(source, str):
-        folder = _find(source, data)
-        return _Corpus(folder, examples_of(read_gold([folder], labels), labels))
-    folder = _find(source.timeml, data)
-    documents = joined(tuple(_find(name, data) for name in source.rows), folder)
-    if unknown := sorted({*source.only, *source.but} - {document.name for document in documents}):
-        raise TlinkerError(f"{folder}: has no document {unknown[0]} with rows. Check its spelling in the experiment.")
-    chosen = [each for each in documents if each.name in (source.only or [each.name]) and each.name not in source.but]
-    return _Corpus(folder, examples_of(chosen, labels))
-
-
-def _find(name: str, data: Path) -> Path:
-    """In `data` itself, or in one of its folders."""
-    found = [path for path in (data / name, *(folder / name for folder in sorted(data.glob("*/")))) if path.exists()]
-    if not found:
-        raise TlinkerError(f"{data / name}: no such corpus. Give --data the folder that holds {name}.")
-    if len(found) > 1 and found[0] != data / name:
-        raise TlinkerError(f"{found[0]} and {found[1]} could both be meant. Give --data a folder with only one.")
-    return found[0]
-
-
-def _splits(table: Table, corpora: Mapping[str, _Corpus]) -> list[Split]:
-    examples = [example for example in corpora[table.corpus].examples if example.fold in table.folds]
-    if table.tests:
-        seen = {example.gold.text for example in examples}
-        tests = tuple(example for name in table.tests for example in corpora[name].examples)
-        if leaked := [example.gold.path for example in tests if example.gold.text in seen]:
-            raise TlinkerError(f"{leaked[0]}: this test document is in the training corpus too. Remove it from one.")
-        splits = [Split(tuple(examples), tests)]
-    else:
-        splits = [
-            Split(tuple(e for e in examples if e.fold not in group), tuple(e for e in examples if e.fold in group))
-            for group in table.held_out
-        ]
-    if not all(split.training and split.held_out for split in splits):
-        raise TlinkerError(f"table {table.name!r}: {table.corpus} has too few documents for these folds. Use fewer.")
-    return splits

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
 
-from tlinker.annotators.selection import LinkSet
+from tlinker.annotators.link_sets import LinkSet
 from tlinker.corpora.folds import FOLDS
 from tlinker.errors import TlinkerError
 from tlinker.eval.scoring import Metric

@@ -10,7 +10,7 @@ from tlinker.annotators.arguments import ArgumentAnnotator, ArgumentSettings
 from tlinker.annotators.base import BuiltIn, Runtime, Settings
 from tlinker.annotators.baseline import Baseline, BaselineSettings
 from tlinker.annotators.decoder import Decoder, DecoderSettings
-from tlinker.annotators.encoded import EncodedSettings
+from tlinker.annotators.encoder_annotator import EncoderSettings
 from tlinker.annotators.entities import EntityAnnotator, EntitySettings
 from tlinker.annotators.hyperbolic import HyperbolicAnnotator, HyperbolicSettings
 from tlinker.annotators.liblinear import LiblinearAnnotator, LiblinearSettings
@@ -116,7 +116,7 @@ class Recipe(BaseModel):
 
     @property
     def has_encoder(self) -> bool:
-        return any(isinstance(step, EncodedSettings) for step in self.steps)
+        return any(isinstance(step, EncoderSettings) for step in self.steps)
 
     def device_name(self, device: str) -> str:
         """Where the chain trains when it is asked to use that device."""
@@ -128,14 +128,13 @@ class Recipe(BaseModel):
 
     def with_models(self, stanza: str | None, encoder: str | None) -> "Recipe":
         """With other Stanza models or another copy of the encoder, where those are given."""
-
         if encoder is not None and not self.has_encoder:
             raise TlinkerError(f"this model has no encoder for {encoder} to replace. Leave out --encoder.")
 
         def changed(step: Settings) -> Settings:
             if stanza is not None and isinstance(step, StanzaSettings):
                 return StanzaSettings(models=stanza)
-            if encoder is not None and isinstance(step, EncodedSettings):
+            if encoder is not None and isinstance(step, EncoderSettings):
                 return step.model_validate(step.model_dump() | {"encoder": encoder})
             return step
 

@@ -15,7 +15,7 @@ from tlinker.annotators.liblinear import LiblinearSettings
 from tlinker.corpora.gold import describe, namesakes, read_gold
 from tlinker.errors import TlinkerError
 from tlinker.pipeline import model_folder
-from tlinker.pipeline.dev import DevReport, HeldOut, dev_report, fitted_decoder
+from tlinker.pipeline.dev_scores import DevReport, HeldOut, dev_report, fitted_decoder
 from tlinker.pipeline.finder_training import train_finders
 from tlinker.pipeline.recipe import Recipe
 from tlinker.pipeline.workbench import Example, Split, Workbench, examples_of, holding_out

@@ -5,7 +5,6 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 OFFICIAL_STANZA = "official:"
 DEFAULT_MODEL = "accurate"
-DEVICES = ("auto", "cpu", "cuda", "mps")
 FINDER_MODEL = "extract"
 STANZA_MODELS = "stanza-ewt"
 COMMONSENSE_MODELS = "commonsense"

@@ -1,7 +1,8 @@
 """What a file says, as plain data. Every format and dialect is read into this one shape."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,19 @@ Format = Literal["tml", "xmi", "jsonl", "txt"]
 EVENT_FEATURES = {"class": "eventClass", "stem": "stem"}
 INSTANCE_FEATURES = {name: name for name in ("tense", "aspect", "polarity", "modality", "pos", "cardinality")}
 TIME_FEATURES = {"type": "timeType"} | {name: name for name in ("value", "mod", "quant", "freq", "functionInDocument")}
+SOURCE_ATTRIBUTES = ("timeID", "eventInstanceID", "eventID", "from")
+TARGET_ATTRIBUTES = ("relatedToTime", "relatedToEventInstance", "relatedToEvent", "to")
+# What a Document has fields for. Its `attributes` may repeat these, and the fields are what counts.
+_STRUCTURAL = {"eid", "tid", "sid", "eiid", "eventID", "lid", "relType", *SOURCE_ATTRIBUTES, *TARGET_ATTRIBUTES}
+
+
+def own_attributes(attributes: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in attributes.items() if name not in _STRUCTURAL}
+
+
+def unused_ids(prefix: str, taken: Iterable[str | None]) -> Iterator[str]:
+    used = set(taken)
+    return (name for number in count(1) if (name := f"{prefix}{number}") not in used)
 
 
 @dataclass(eq=False, slots=True)
@@ -107,6 +121,10 @@ class Document:
     def own_id(self) -> str:
         """What the file itself calls it, else its name."""
         return next((each.text.strip() for each in self.extras if each.tag == "DOCID"), "") or self.name
+
+    def new_ids(self, prefix: str) -> Iterator[str]:
+        links = [*(link.id for link in self.links), *(extra.attributes.get("lid") for extra in self.extras)]
+        return unused_ids(prefix, [*self.events, *self.instances, *self.times, *self.signals, *links])
 
     def words_of(self, mention: Mention) -> str:
         return self.text[mention.begin : mention.end] if mention.in_text else mention.words

@@ -6,8 +6,9 @@ from dataclasses import replace
 from cassis import Cas
 
 from tlinker.relations.labels import TIMEML, UNLABELLED
-from tlinker.tml_io import reader, records, writer, xml
+from tlinker.tml_io import jsonl_reader, jsonl_writer, timeml_reader, timeml_writer, xml
 from tlinker.tml_io.document import EVENT_FEATURES, INSTANCE_FEATURES, TIME_FEATURES, Document, Instance, Link, Mention
+from tlinker.tml_io.jsonl_shapes import Record
 from tlinker.typesystem.cas import Annotation, Type, select
 
 # TimeML demands a value, and this one claims nothing.
@@ -28,7 +29,7 @@ def dated(document: Document, date: str | None) -> Document:
     if old := document.document_time:
         now = replace(old, attributes={**old.attributes, **attributes})
         return replace(document, document_time=now, times=document.times | {now.id: now})
-    name = "t0" if not document.defines("t0") else next(writer.unused_ids("t", _ids(document)))
+    name = "t0" if not document.defines("t0") else next(document.new_ids("t"))
     now = Mention(name, attributes, in_text=False, words=date)
     return replace(document, document_time=now, times={name: now, **document.times})
 
@@ -41,7 +42,7 @@ def completed(original: Document, document: Document, cas: Cas) -> Document:
     found = replace(
         document, events=dict(document.events), times=dict(document.times), instances=dict(document.instances)
     )
-    event_ids, instance_ids, time_ids, link_ids = (writer.unused_ids(p, _ids(document)) for p in ("e", "ei", "t", "l"))
+    event_ids, instance_ids, time_ids, link_ids = map(document.new_ids, ("e", "ei", "t", "l"))
     for time in select(cas, Type.TIME):
         old = found.times.get(time.id)
         if not old or (time.value and not old.attributes.get("value") and old is not found.document_time):
@@ -68,18 +69,18 @@ def completed(original: Document, document: Document, cas: Cas) -> Document:
 
 def _read_back(original: Document, found: Document, links: list[Link]) -> Document:
     if original.format == "jsonl":
-        return records.parse(records.as_line(_record(original, found, links)), original.path, original.line)
+        return jsonl_reader.parse(jsonl_writer.as_line(_record(original, found, links)), original.path, original.line)
     if original.format == "tml" and (found.events, found.times) == (original.events, original.times):
-        return reader.parse(writer.with_links(original, links), original.path)
-    document = reader.parse(writer.generated(replace(found, links=links)), original.path)
+        return timeml_reader.parse(timeml_writer.with_links(original, links), original.path)
+    document = timeml_reader.parse(timeml_writer.generated(replace(found, links=links)), original.path)
     if xml.writable(original.text) != original.text:
         original.uncarried.add("control characters, which become spaces")
     return document
 
 
-def _record(original: Document, found: Document, links: list[Link]) -> records.Record:
-    record: records.Record = json.loads(original.content.decode("utf-8-sig"))
-    whole = records.as_record(replace(found, format="tml", links=links), TIMEML)
+def _record(original: Document, found: Document, links: list[Link]) -> Record:
+    record: Record = json.loads(original.content.decode("utf-8-sig"))
+    whole = jsonl_writer.as_record(replace(found, format="tml", links=links), TIMEML)
     own = {str(entity["id"]): entity for entity in record.get("entities", ())}
     entities = []
     for entity in whole["entities"]:
@@ -97,8 +98,3 @@ def _record(original: Document, found: Document, links: list[Link]) -> records.R
 
 def _attributes(annotation: Annotation, features: dict[str, str]) -> dict[str, str]:
     return {name: annotation[feature] for name, feature in features.items() if annotation[feature]}
-
-
-def _ids(document: Document) -> list[str]:
-    others = [extra.attributes.get("lid", "") for extra in document.extras]
-    return [*document.events, *document.instances, *document.times, *document.signals, *others]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tlinker.errors import DocumentError
-from tlinker.tml_io import reader, xmi, xml
+from tlinker.tml_io import timeml_reader, xmi_reader, xml
 from tlinker.tml_io.document import Document
 from tlinker.tml_io.folders import format_of
 from tlinker.tml_io.limits import require_at_most
@@ -15,15 +15,15 @@ def read_each(path: Path) -> Iterator[Document | DocumentError]:
     """The file's documents, with an error in place of each that cannot be read. Only JSON Lines holds several."""
     try:
         if format_of(path) == "jsonl":
-            from tlinker.tml_io import records
+            from tlinker.tml_io import jsonl_reader
 
-            documents = records.read_lines(path)
+            documents = jsonl_reader.read_lines(path)
             yield next(documents, DocumentError(f"{path}: the file is empty. Put documents in it, or remove it."))
             yield from documents
         elif format_of(path) == "txt":
             yield _read_text(path)
         else:
-            yield (xmi if format_of(path) == "xmi" else reader).parse(xml.read_bytes(path), path)
+            yield (xmi_reader if format_of(path) == "xmi" else timeml_reader).parse(xml.read_bytes(path), path)
     except DocumentError as error:
         yield error
 

@@ -9,7 +9,7 @@ from cassis import Cas
 from tlinker import atomic
 from tlinker.errors import DocumentError, StorageError
 from tlinker.relations.labels import TIMEML, UNLABELLED, LabelSet
-from tlinker.tml_io import records, writer, xmi_writer, xml
+from tlinker.tml_io import jsonl_writer, timeml_writer, xmi_writer, xml
 from tlinker.tml_io.cas import to_cas
 from tlinker.tml_io.document import Document, Format, Link
 from tlinker.tml_io.folders import TYPE_SYSTEM, format_of
@@ -27,14 +27,16 @@ def written(
     """
     changed = replace(document, links=list(links))
     if to == "jsonl":
-        return records.as_line(records.as_record(changed, labels))
+        return jsonl_writer.as_line(jsonl_writer.as_record(changed, labels))
     if _is_edit(document, links, to):
         new = [link for link, old in zip(links, document.links, strict=True) if link is not old]
         if to == "xmi":
             return xmi_writer.relabelled(document, new)
-        return writer.relabelled(document, {link.position: link.label for link in new})
+        return timeml_writer.relabelled(document, {link.position: link.label for link in new})
     if to in ("tml", "txt"):
-        return writer.with_links(document, links) if document.format == "tml" else writer.generated(changed)
+        return (
+            timeml_writer.with_links(document, links) if document.format == "tml" else timeml_writer.generated(changed)
+        )
     changed.links = [link._replace(position=position) for position, link in enumerate(links)]
     return xmi_writer.generated(changed, cas or _labelled_cas(changed, labels))
 
@@ -63,7 +65,7 @@ def losses(document: Document, links: Sequence[Link], to: Format) -> list[str]:
     if to != "jsonl" and xml.writable(document.text) != document.text:
         lost.add("control characters, which become spaces")
     if to == "jsonl":
-        lost |= {f"the attribute {name!r}" for name in records.unwritable(document)}
+        lost |= {f"the attribute {name!r}" for name in jsonl_writer.unwritable(document)}
     if to == "xmi" and not all(map(document.resolves, links)):
         lost.add("links to unknown ids")
     if to == "tml" and any(link.confidence is not None for link in document.links):

@@ -8,10 +8,9 @@ from cassis import Cas
 
 from tlinker.errors import DocumentError
 from tlinker.relations.labels import UNLABELLED
-from tlinker.tml_io.document import EVENT_FEATURES, INSTANCE_FEATURES, TIME_FEATURES, Document, Link
+from tlinker.tml_io.document import EVENT_FEATURES, INSTANCE_FEATURES, TIME_FEATURES, Document, Link, own_attributes
 from tlinker.tml_io.splicing import Splicer
-from tlinker.tml_io.writer import own_attributes
-from tlinker.tml_io.xmi import NAMESPACE
+from tlinker.tml_io.xmi_reader import NAMESPACE
 from tlinker.typesystem.cas import Type, add, clear, select
 
 

@@ -1,6 +1,5 @@
 """The public corpora: who made them, on what terms, and where each file comes from."""
 
-import hashlib
 import os
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -9,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
+from tlinker.atomic import checksum
 from tlinker.errors import TlinkerError
 
 CATALOGUE = files(__package__)
@@ -30,7 +30,7 @@ class PinnedFile:
         if not os.path.lexists(place):
             return "missing"
         has_size = place.is_file() and place.stat().st_size == self.size
-        return "present" if has_size and hashlib.sha256(place.read_bytes()).hexdigest() == self.sha256 else "different"
+        return "present" if has_size and checksum(place) == self.sha256 else "different"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tlinker.cli.common import counted, percent, table
-from tlinker.cli.reports import label_table
+from tlinker.cli.score_reports import label_table
 from tlinker.pipeline.experiment import RowResult, TableResult
 from tlinker.pipeline.experiment_file import Row
 

@@ -8,11 +8,9 @@ from lxml import etree
 from tlinker.errors import DocumentError
 from tlinker.tml_io import xml
 from tlinker.tml_io.builder import Builder
-from tlinker.tml_io.document import Document, Extra, Link, Mention
+from tlinker.tml_io.document import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, Document, Extra, Link, Mention
 
 _ROOTS = ("TimeML", "TempEval")
-SOURCE_ATTRIBUTES = ("timeID", "eventInstanceID", "eventID", "from")
-TARGET_ATTRIBUTES = ("relatedToTime", "relatedToEventInstance", "relatedToEvent", "to")
 _MENTIONS = {"EVENT": "eid", "TIMEX3": "tid", "SIGNAL": "sid"}
 _READ = {*_MENTIONS, "MAKEINSTANCE", "TLINK", "TEXT", "DCT"}
 

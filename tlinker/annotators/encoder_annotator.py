@@ -16,18 +16,18 @@ from tlinker.models.passages import PairInput, Passage
 from tlinker.typesystem.cas import Annotation, Type, is_a, select
 
 if TYPE_CHECKING:
-    from tlinker.models.encoded import EncodedModel
+    from tlinker.models.encoder_model import EncoderModel
 
 
-class EncodedSettings(Settings):
+class EncoderSettings(Settings):
     encoder: HubPlace = DEFAULT_ENCODER
 
 
-class EncodedAnnotator(Trainable):
-    _model: "EncodedModel[Any]"
+class EncoderAnnotator(Trainable):
+    _model: "EncoderModel[Any]"
 
     @abstractmethod
-    def _new_model(self) -> "EncodedModel[Any]": ...
+    def _new_model(self) -> "EncoderModel[Any]": ...
 
     @abstractmethod
     def _training_passage(self, cas: Cas) -> Passage: ...

@@ -61,7 +61,7 @@ class Batch(NamedTuple):
     pairs: list[PairInput]
 
 
-class EncodedModel(ABC, Generic[_Options]):
+class EncoderModel(ABC, Generic[_Options]):
     """An encoder and a head. `description` is what the head needs beside its weights, as its labels."""
 
     description: dict[str, Any]

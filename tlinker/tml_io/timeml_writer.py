@@ -1,19 +1,12 @@
 """Write TimeML: a file's own bytes with other labels or links, or anew for a document of another format."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
 from xml.sax.saxutils import escape, quoteattr
 
 from tlinker.errors import DocumentError
 from tlinker.tml_io import xml
-from tlinker.tml_io.document import Document, Extra, Link, Mention
-from tlinker.tml_io.reader import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
+from tlinker.tml_io.document import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, Document, Extra, Link, Mention, own_attributes
 from tlinker.tml_io.splicing import Splicer
-
-# What a Document has fields for. Its `attributes` may repeat these, and the fields are what counts.
-STRUCTURAL = frozenset(
-    {"eid", "tid", "sid", "eiid", "eventID", "lid", "relType", *SOURCE_ATTRIBUTES, *TARGET_ATTRIBUTES}
-)
 
 
 def relabelled(document: Document, labels: Mapping[int, str]) -> bytes:
@@ -74,11 +67,6 @@ def generated(document: Document) -> bytes:
     return xml.writable("\n".join(lines)).encode()
 
 
-def unused_ids(prefix: str, taken: Iterable[str | None]) -> Iterator[str]:
-    used = set(taken)
-    return (name for number in count(1) if (name := f"{prefix}{number}") not in used)
-
-
 def _marked_up(document: Document, tags: Mapping[Mention, tuple[str, str]]) -> Iterator[str]:
     copied = 0
     enclosing: list[Mention] = []
@@ -122,10 +110,6 @@ def _extra(extra: Extra) -> str:
     if extra.text:
         return f"{_tag(extra.tag, extra.attributes, '>')}{_text(extra.text)}</{extra.tag}>"
     return _tag(extra.tag, extra.attributes, "/>")
-
-
-def own_attributes(attributes: Mapping[str, str]) -> dict[str, str]:
-    return {name: value for name, value in attributes.items() if name not in STRUCTURAL}
 
 
 def _tag(name: str, attributes: Mapping[str, str], ending: str) -> str:

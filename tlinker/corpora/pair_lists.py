@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tlinker.corpora.gold import read_all
 from tlinker.errors import TlinkerError
-from tlinker.tml_io import reader, xml
+from tlinker.tml_io import timeml_reader, xml
 from tlinker.tml_io.document import Document, Link
-from tlinker.tml_io.writer import with_links
+from tlinker.tml_io.timeml_writer import with_links
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,9 @@ def join(row_files: Sequence[Path], documents: Sequence[Document]) -> Joined:
         first = unresolved[0] if unresolved else f"{row_files[0]}: holds no rows."
         raise TlinkerError(f"{first} No row fits the TimeML. Give the files that these rows were made for.")
     joined = [(document, links[name]) for name, document in by_name.items() if name in links]
-    return Joined([reader.parse(with_links(document, own), document.path) for document, own in joined], unresolved)
+    return Joined(
+        [timeml_reader.parse(with_links(document, own), document.path) for document, own in joined], unresolved
+    )
 
 
 def read_rows(path: Path) -> list[Row]:

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from tlinker.errors import TlinkerError
 from tlinker.eval.pairs import count_pairs
-from tlinker.models.encoded import EncodedModel, Prepared
+from tlinker.models.encoder_model import EncoderModel, Prepared
 from tlinker.models.hgru import PairBatch, PairClassifier
 from tlinker.models.options import ClassifierOptions
 from tlinker.models.passages import PairInput, Passage
@@ -22,7 +22,7 @@ _RAREST_FEATURE = 5
 _NEVER = -1e9
 
 
-class EncodedClassifier(EncodedModel[ClassifierOptions]):
+class PairLabeller(EncoderModel[ClassifierOptions]):
     """A second task has classes of its own, which follow the main task's in the head's output."""
 
     def learn(

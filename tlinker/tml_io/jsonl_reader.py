@@ -1,0 +1,113 @@
+"""Read JSON Lines: one document on each line, as a record of text, entities and links."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from tlinker.errors import DocumentError
+from tlinker.tml_io import xml
+from tlinker.tml_io.builder import Builder
+from tlinker.tml_io.document import Document, Extra, Link, Mention, own_attributes, unused_ids
+from tlinker.tml_io.jsonl_shapes import EntityShape, RecordShape, Shape
+from tlinker.tml_io.limits import LIMITS, require_at_most
+
+_OF_INSTANCES = frozenset({"tense", "aspect", "polarity", "modality", "pos", "cardinality", "signalID", "nf_morph"})
+
+
+def read_lines(path: Path) -> Iterator[Document | DocumentError]:
+    """A line at a time, so the file may be of any length. A bad line spoils no other."""
+    try:
+        with path.open("rb") as stream:
+            for number, line in enumerate(iter(lambda: stream.readline(LIMITS["bytes"] + 1), b""), 1):
+                require_at_most(f"{path}:{number}", len(line), "bytes")
+                if number == 1 and xml.encoding_of(line) != "utf-8":
+                    raise DocumentError(f"{path}:1: JSON Lines must be UTF-8. Save the file as that.")
+                if number == 1 and (line.strip() == b"{" or line.lstrip().startswith(b"[")):
+                    raise DocumentError(f"{path}:1: this is JSON, but not JSON Lines. Put each document on one line.")
+                try:
+                    yield from [parse(line, path, number)] if line.strip() else []
+                except DocumentError as error:
+                    yield error
+    except OSError as error:
+        raise DocumentError(f"{path}: cannot be read ({error.strerror}). Check its name and permissions.") from error
+
+
+def parse(line: bytes, path: Path, number: int) -> Document:
+    place = f"{path}:{number}"
+    try:
+        record = RecordShape.model_validate_json(line.decode("utf-8-sig").strip())
+    except UnicodeError as error:
+        raise DocumentError(f"{place}: the bytes here are not UTF-8. Save the file as UTF-8.") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            raise DocumentError(
+                f"{place}: {first['msg'].replace('line 1 ', '')}. Each line must hold one whole document."
+            ) from error
+        field = ".".join(map(str, first["loc"])) or "the line"
+        raise DocumentError(f"{place}: {field}: {first['msg']}. Correct it there.") from error
+    document = Document(
+        path, line, record.text, format="jsonl", name=record.id or f"{path.stem.strip('<>')}-{number}", line=number
+    )
+    document.extras = [Extra(e.tag, e.attributes, e.text, e.before_text) for e in record.timeml if xml.is_name(e.tag)]
+    document.uncarried |= {f"the field {name!r}" for name in record.model_extra or ()}
+    builder = Builder(document)
+    builder.require_room(len(record.entities), len(record.links))
+    _add_entities(builder, record)
+    for position, link in enumerate(record.links):
+        details = link.label or "", link.signal, link.confidence, _attributes(link, document), number
+        builder.add_link(Link(position, link.id, link.source, link.target, *details))
+    return builder.finished()
+
+
+def _add_entities(builder: Builder, record: RecordShape) -> None:
+    document, entities = builder.document, list(record.entities)
+    if record.date and not any(entity.kind == "dct" for entity in entities):
+        name = "DCT" if any(entity.id == "t0" for entity in entities) else "t0"
+        entities.append(EntityShape(id=name, kind="dct", text=record.date))
+    event_ids = unused_ids("e", (name for entity in entities for name in (entity.id, entity.event)))
+    instances = []
+    for entity in entities:
+        mention = _mention(entity, document)
+        attributes = dict(mention.attributes)
+        if entity.kind == "event":
+            mention.id = entity.event or next(event_ids)
+            of_instance = {k: v for k, v in attributes.items() if k in _OF_INSTANCES and mention.id != entity.id}
+            mention.attributes = {name: value for name, value in attributes.items() if name not in of_instance}
+            instances.append((entity.id, mention.id, of_instance))
+            known = document.events.get(mention.id)
+            if not (known and (known.begin, known.end) == (mention.begin, mention.end)):
+                builder.add_mention(document.events, mention)
+            continue
+        if entity.kind == "dct" and not document.document_time:
+            document.document_time = mention
+            if record.date and attributes.setdefault("value", record.date) != record.date:
+                raise DocumentError(f"{document.place}: the date is not the value of {entity.id}. Give only one.")
+            mention.attributes = {"type": "DATE"} | attributes
+        builder.add_mention(document.signals if entity.kind == "signal" else document.times, mention)
+    for instance in instances:
+        builder.add_instance(*instance, document.line)
+
+
+def _mention(entity: EntityShape, document: Document) -> Mention:
+    place, attributes = f"{document.place}: entity {entity.id}", _attributes(entity, document)
+    if entity.begin is None and entity.end is None and (entity.kind == "dct" or "begin" in entity.model_fields_set):
+        return Mention(entity.id, attributes, False, words=entity.text or "", line=document.line)
+    if entity.begin is None or entity.end is None or not entity.begin <= entity.end <= len(document.text):
+        raise DocumentError(
+            f"{place} needs a begin and an end, in that order, from 0 to {len(document.text)}. Give them."
+        )
+    if entity.text not in (None, words := document.text[entity.begin : entity.end]):
+        raise DocumentError(
+            f"{place} has the text {entity.text!r}, but its offsets hold {words!r}. "
+            "Count them in code points, not bytes or UTF-16 units, with the end just past the last."
+        )
+    return Mention(entity.id, attributes, True, entity.begin, entity.end, line=document.line)
+
+
+def _attributes(shape: Shape, document: Document) -> dict[str, str]:
+    fields = {name: value for name, value in (shape.model_extra or {}).items() if value is not None}
+    kept = own_attributes({k: str(v) for k, v in fields.items() if type(v) in (str, int) and xml.is_name(k)})
+    document.uncarried |= {f"the field {name!r}" for name in fields.keys() - kept.keys()}
+    return kept

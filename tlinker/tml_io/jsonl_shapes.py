@@ -1,0 +1,52 @@
+"""What a line of JSON Lines must hold. docs/formats.md describes it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+Record = dict[str, Any]
+
+_Id = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value), Field(min_length=1)]
+# Data frames write whole numbers as 3.0.
+_Offset = Annotated[int, Field(ge=0, strict=False)]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="allow", strict=True, allow_inf_nan=False)
+
+
+class EntityShape(Shape):
+    id: _Id
+    kind: Annotated[Literal["event", "time", "dct", "signal"], BeforeValidator(lambda kind: str(kind).lower())]
+    begin: _Offset | None = None
+    end: _Offset | None = None
+    text: str | None = None
+    event: _Id | None = None
+    first_day: Any = None
+    last_day: Any = None
+
+
+class LinkShape(Shape):
+    id: _Id | None = None
+    source: _Id
+    target: _Id
+    label: str | None = None
+    confidence: float | None = Field(None, ge=0, le=1)
+    signal: _Id | None = None
+
+
+class ExtraShape(Shape):
+    tag: str
+    attributes: dict[str, str] = {}
+    text: str = ""
+    before_text: bool = False
+
+
+class RecordShape(Shape):
+    id: _Id | None = None
+    text: str
+    date: str | None = None
+    entities: list[EntityShape] = []
+    links: list[LinkShape] = []
+    timeline: Any = None
+    timeml: list[ExtraShape] = []

@@ -1,0 +1,98 @@
+"""Write a document as a line of JSON Lines."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from tlinker.errors import DocumentError
+from tlinker.relations.graphs import in_order_of_start
+from tlinker.relations.labels import UNLABELLED, LabelSet
+from tlinker.times.values import days_of
+from tlinker.tml_io.document import Document, Link, Mention, own_attributes
+from tlinker.tml_io.jsonl_shapes import EntityShape, ExtraShape, LinkShape, Record
+
+
+def as_record(document: Document, labels: LabelSet) -> Record:
+    """One that came from JSON Lines keeps all its own fields, and has the document's links in place of its own."""
+    if document.format == "jsonl":
+        record: Record = json.loads(document.content.decode("utf-8-sig"))
+        own = record.get("links", [])
+        record["links"] = [
+            own[link.position] | _answer(link, own[link.position]) if link.position < len(own) else _link(link)
+            for link in document.links
+        ]
+    else:
+        record = {"id": document.own_id, "text": document.text, "entities": list(_entities(document))}
+        record["links"] = list(map(_link, document.links))
+        if extras := [each for each in document.extras if (each.tag, each.text) != ("DOCID", record["id"])]:
+            record["timeml"] = [
+                dict(zip(ExtraShape.model_fields, (e.tag, dict(e.attributes), *e[2:4]), strict=True)) for e in extras
+            ]
+    for entity in record.get("entities", ()):
+        if str(entity["id"]) in document.times and (days := days_of(str(entity.get("value")))):
+            entity |= {"first_day": days[0].isoformat(), "last_day": days[1].isoformat()}
+    events = sorted(document.instances, key=lambda name: document.instances[name].event.begin)
+    as_written = {str(entity["id"]): entity["id"] for entity in record.get("entities", ())}
+    timeline = in_order_of_start(events, document.triples(), labels)
+    return record | {"timeline": [as_written.get(name, name) for name in timeline]}
+
+
+def unwritable(document: Document) -> Iterator[str]:
+    """Attributes whose names a record has other uses for."""
+    for each in document.instances.values():
+        own, shared = own_attributes(each.attributes), each.event.attributes
+        yield from (
+            name for name, value in own.items() if name in EntityShape.model_fields or shared.get(name, value) != value
+        )
+    for mention in (*document.events.values(), *document.times.values(), *document.signals.values()):
+        yield from EntityShape.model_fields.keys() & mention.attributes.keys()
+    for link in document.links:
+        yield from LinkShape.model_fields.keys() & link.attributes.keys()
+
+
+def as_line(record: Mapping[str, Any]) -> bytes:
+    # Some readers split lines at these too.
+    line = json.dumps(record, ensure_ascii=False, default=_plain).translate(
+        {c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}
+    )
+    return f"{line}\n".encode(errors="backslashreplace")
+
+
+def _plain(value: Any) -> object:
+    """A date or a NumPy number, as Python programs have them."""
+    for method in ("isoformat", "tolist"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    raise DocumentError(f"the record holds a {type(value).__name__}, which JSON cannot. Give text, numbers and lists.")
+
+
+def _entities(document: Document) -> Iterator[Record]:
+    def entity(name: str, kind: str, mention: Mention, attributes: Mapping[str, str], **more: str) -> Record:
+        begin, end = (mention.begin, mention.end) if mention.in_text else (None, None)
+        fields = {"id": name, "kind": kind, "begin": begin, "end": end, "text": document.words_of(mention), **more}
+        return fields | {k: v for k, v in own_attributes(attributes).items() if k not in EntityShape.model_fields}
+
+    for time in document.times.values():
+        yield entity(time.id, "DCT" if time is document.document_time else "time", time, time.attributes)
+    for each in document.instances.values():
+        yield entity(each.id, "event", each.event, {**each.event.attributes, **each.attributes}, event=each.event.id)
+    instantiated = {each.event for each in document.instances.values()}
+    for event in (event for event in document.events.values() if event not in instantiated):
+        yield entity(event.id, "event", event, event.attributes, event=event.id)
+    for signal in document.signals.values():
+        yield entity(signal.id, "signal", signal, signal.attributes)
+
+
+def _link(link: Link) -> Record:
+    fields = {"id": link.id, "source": link.source or "?", "target": link.target or "?", "signal": link.signal}
+    others = {
+        k: v for k, v in own_attributes(link.attributes).items() if k not in (*LinkShape.model_fields, "signalID")
+    }
+    return {name: value for name, value in fields.items() if value} | _answer(link, {}) | others
+
+
+def _answer(link: Link, old: Record) -> Record:
+    label = None if link.label == UNLABELLED else link.label
+    written = old.get("label") if (old.get("label") or "").strip().upper() == label else label
+    has_confidence = link.confidence is not None or "confidence" in old
+    return {"label": written} | ({"confidence": link.confidence} if has_confidence else {})
