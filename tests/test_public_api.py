@@ -1,0 +1,93 @@
+"""What programs may rely on. Lines may be added here, and parameters with defaults; nothing may change or go."""
+
+import argparse
+import dataclasses
+import inspect
+
+import tlinker
+from tlinker.cli.main import _parser
+
+PYTHON = """
+Annotator.process(self, documents)
+Annotator.provides
+Annotator.requires
+Entity(id, kind, text, begin, end, value)
+Entity.first_day
+Entity.last_day
+LabelledLink(id, source, label, target, confidence=None)
+LabelledLink.confidence
+Pipeline(annotators)
+Pipeline.annotate(self, path, *, keep_labels=False)
+Pipeline.annotate_record(self, record, *, keep_labels=False)
+Pipeline.annotate_string(self, timeml, *, keep_labels=False)
+Pipeline.extract(self, text, *, date=None)
+Pipeline.with_annotator(self, annotator)
+Result.links
+Result.to_html(self)
+Result.to_record(self)
+Result.to_timeml(self)
+Result.warnings
+Result.write(self, path)
+add_distribution(cas, link, annotator, probabilities)
+load(model='accurate', *, stanza=None, encoder=None, device='auto')
+select(cas, type_name)
+"""
+NAMES = "Annotator Entity LabelledLink Pipeline Result TlinkerError Type __version__ add_distribution load select"
+TYPES = """
+SENTENCE TOKEN LEMMA POS DEPENDENCY ROOT EVENT SIGNAL INSTANCE TIME DOCUMENT_TIME LINK DISTRIBUTION ARGUMENTS
+RANKING_SCORE VERB_PAIR_ORDER POINT SECOND_TASK_LINK REMARK LABEL_SET SOURCE_DETAILS
+"""
+RUNS = "--device --encoder --gold --metric --model --resume --scheduler --stanza --to --workers"
+COMMANDS = {
+    "extract": f"IN OUT {RUNS} --date --date-pattern --finder --link-threshold",
+    "annotate": f"IN OUT {RUNS} --keep-labels",
+    "view": "PATH --gold --labels --out",
+    "score": "GOLD SYSTEM --against --closure --confusion --entities --json --labels --links --metric --toolkit",
+    "check": "PATH --json --labels",
+    "convert": "IN OUT --labels --links --to",
+    "data fetch": "CORPUS --data --mirror",
+    "data list": "CORPUS --data",
+    "order": "EVENT --json --model",
+    "train": "CORPUS --cache --device --encoder --first-stage --out --recipe --second-task --stanza",
+    "experiment": "thesis|hyperbolic|timebank-dense|FILE.toml --data --device --out --row --table",
+    "matres": "ROWS --out --timeml",
+    "mine": "TEXT --out --rules --stanza --workers",
+    "scripts": "CORPUS --out --stanza --verbs-only",
+    "train-commonsense": "FILE --out --seed --vectors",
+    "train-stanza": "TREEBANK --out",
+}
+
+
+def described(name, value):
+    if not callable(value):
+        return name
+    parameters = [each.replace(annotation=each.empty) for each in inspect.signature(value).parameters.values()]
+    return f"{name}{inspect.Signature(parameters)}"
+
+
+def python_surface():
+    for name in set(tlinker.__all__) - {"TlinkerError", "Type", "__version__"}:
+        value = getattr(tlinker, name)
+        if inspect.isfunction(value) or dataclasses.is_dataclass(value) or value is tlinker.Pipeline:
+            yield described(name, value)
+        yield from (described(f"{name}.{own}", each) for own, each in vars(value).items() if not own.startswith("_"))
+
+
+def commands_of(parser, name=""):
+    groups = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
+    for word, command in groups[0].choices.items() if groups else ():
+        yield from commands_of(command, f"{name} {word}".strip())
+    if not groups:
+        yield name, {word for action in parser._actions[1:] for word in action.option_strings or [action.metavar]}
+
+
+def test_the_python_names_and_signatures(fast):
+    assert sorted(tlinker.__all__) == NAMES.split()
+    assert sorted(python_surface()) == PYTHON.strip().splitlines()
+    assert [each.name for each in tlinker.Type] == TYPES.split()
+    assert [name for name in vars(fast) if not name.startswith("_")] == ["annotators"]
+    assert [name for name in vars(fast.annotate_record({"text": ""})) if not name.startswith("_")] == ["cas"]
+
+
+def test_the_commands_and_their_flags():
+    assert dict(commands_of(_parser())) == {name: set(words.split()) for name, words in COMMANDS.items()}
