@@ -2,8 +2,9 @@ import shutil
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 from samples import timeml
 
 import tlinker
@@ -25,6 +26,8 @@ next winter | DATE 2013-WI
 25/12/2012 | DATE 2012-12-25
 a year and a half | DURATION P1Y6M
 six days and two years | DURATION P2Y6D
+a weekend | DURATION P2D
+two weeks and three days | DURATION P17D
 every other week | SET P2W
 last night | TIME 2013-03-21TNI
 next Monday morning | TIME 2013-03-25TMO
@@ -118,14 +121,26 @@ def test_numbers_side_by_side_stay_apart():
     assert in_digits("two three day trips in two thousand and five") == "2 3 day trips in 2005"
 
 
-@given(
-    st.lists(st.sampled_from([*EXAMPLES.replace("|", "").split(), "0", "99999999999", "period", "later"]), max_size=5),
-    st.none() | st.dates(),
+WORDS = [*EXAMPLES.replace("|", "").split(), "0", "99999999999", "period", "later", "1.5", "quarters", "minutes"]
+any_value = st.builds(
+    resolve,
+    st.lists(st.sampled_from(WORDS), max_size=5).map(" ".join),
+    st.builds(Setting, st.none() | st.dates()),
     st.sampled_from([None, "DATE", "TIME", "DURATION", "SET"]),
 )
-def test_any_words_give_a_possible_value_or_none(words, now, time_type):
-    found = resolve(" ".join(words), Setting(now), time_type)
+
+
+@given(any_value)
+def test_any_words_give_a_possible_value_or_none(found):
     assert found is None or (found.value and not is_impossible(found.value))
+
+
+@settings(max_examples=1000)
+@given(any_value)
+def test_every_value_passes_the_schema(data, found):
+    if found:
+        time = f'<TimeML><TIMEX3 tid="t1" type="{found.type}" value="{found.value}"/></TimeML>'
+        etree.XMLSchema(file=data / "schema/tempeval3-timeml.xsd").assertValid(etree.fromstring(time))
 
 
 def test_a_model_with_the_annotator_fills_missing_values_and_keeps_given_ones(tmp_path):

@@ -13,6 +13,7 @@ from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.errors import TlinkerError
 from tlinker.models.options import Share, TaggerOptions
 from tlinker.models.passages import Passage, WordInput
+from tlinker.times.phrases import read_phrase
 from tlinker.typesystem.cas import Type, add, is_a, select
 from tlinker.typesystem.syntax import Syntax, Word
 
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
 _Guess = Mapping[str, Mapping[str, float]]
 
 _OUTSIDE, _FIRST, _FURTHER = "O", "B", "I"
-# News has no ISO dates and timestamps to learn from.
+# ISO dates and timestamps, and the clock times that start a log's lines. News has none to learn from.
 _STAMP = re.compile(
     r"(?<![\w/-])[12]\d{3}-[01]\d-[0-3]\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| UTC|[+-]\d\d:?\d\d)?)?(?![\w/-])"
+    r"|(?m:^)(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?= (?![ap]\.?m\b))"
 )
 _OF_INSTANCES = ("tense", "aspect", "polarity", "pos")
 
@@ -50,8 +52,9 @@ class EntityAnnotator(EncoderAnnotator):
             any(word.tags[kind] == _FIRST for each in passages for word in each.words) for kind in ("event", "time")
         ):
             raise TlinkerError("the training documents need both events and times in their text. Give more gold files.")
+        first_stage = list(map(self._training_passage, data.first_stage if self.settings.first_stage_epochs else ()))
         self._model = self._new_model()
-        self._model.learn(passages, seed)
+        self._model.learn(passages, seed, first_stage)
 
     def process(self, documents: Sequence[Cas]) -> None:
         for cas in documents:
@@ -138,20 +141,28 @@ def _spans(guesses: Sequence[_Guess], kind: str, threshold: float, taken: set[in
 
 
 def _mended(spans: list[list[int]], words: Sequence[Word], taken: set[int]) -> Iterator[list[int]]:
-    """News has few clock times, so the tagger may cut one short. And an article alone is no time."""
+    """The tagger may cut a clock time or "two days later" short, as news has few. An article or a dash is no time."""
 
     def is_free(number: int, pattern: str) -> bool:
         return 0 <= number < len(words) and number not in used and bool(re.fullmatch(pattern, words[number].form))
 
-    spans = [span for span in spans if not all(words[number].xpos == "DT" for number in span)]
+    spans = [
+        span for span in spans if not all(words[n].xpos == "DT" or not re.search(r"\w", words[n].text) for n in span)
+    ]
     used = taken.union(*spans)
     for span in spans:
         if is_free(span[0] - 1, r"\d\d?:\d\d(:\d\d)?"):
             span.insert(0, span[0] - 1)
         if words[span[-1]].form[-1].isdigit() and is_free(span[-1] + 1, r"[ap]\.?m\.?"):
             span.append(span[-1] + 1)
+        if is_free(span[-1] + 1, "later|earlier|ago") and _counts(words, span):
+            span.append(span[-1] + 1)
         used.update(span)
         yield span
+
+
+def _counts(words: Sequence[Word], span: Sequence[int]) -> bool:
+    return bool(read_phrase(" ".join(words[number].text for number in span)).amounts)
 
 
 def _best(chances: Mapping[str, float]) -> str:

@@ -1,8 +1,7 @@
 """Choose the pairs that deserve a link. Other annotators label them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -13,15 +12,18 @@ from tlinker.annotators.base import Settings, Trainable, TrainingData
 from tlinker.annotators.features import FeatureSets, extractors_of
 from tlinker.annotators.features.extractors import extract
 from tlinker.annotators.features.linking import prominence
-from tlinker.annotators.features.pairs import Anchor, Context, Pair
+from tlinker.annotators.features.pairs import Anchor, Context, Pair, pairs_of
 from tlinker.annotators.stanza import SYNTAX_TYPES
 from tlinker.models.linear import LinearClassifier, Row
 from tlinker.models.options import Share
-from tlinker.relations.labels import LinkKind, link_kind
+from tlinker.relations.graphs import closure_of
+from tlinker.relations.labels import UNLABELLED, LinkKind, Triple, link_kind
 from tlinker.typesystem.cas import Type, add, is_a, select
+from tlinker.typesystem.links import label_set_of
 
-_LINKED, _UNLINKED = "linked", "unlinked"
+_LINKED, _IMPLIED, _UNRELATED = "linked", "implied", "unrelated"
 _KINDS = (LinkKind.EVENT_EVENT, LinkKind.EVENT_TIME, LinkKind.EVENT_DCT)
+_PARTS = ("gold", "first-stage", "labels")
 # In entities. It keeps the work linear in a text that the parser takes for one endless sentence.
 _FARTHEST = 8
 
@@ -29,50 +31,86 @@ _FARTHEST = 8
 class LinkFinderSettings(Settings):
     type: Literal["links"] = "links"
     features: FeatureSets = ("attributes", "words", "syntax", "signals", "times", "linking")
-    cost: PositiveFloat = 0.1
+    cost: PositiveFloat = 0.05
+    label_cost: PositiveFloat = 0.3
     min_count: PositiveInt = 5
-    threshold: Share = 0.28
+    first_stage_documents: PositiveInt = 400
+    first_stage_weight: Share = 0.25
+    threshold: Share = 0.26
 
 
 class LinkFinder(Trainable):
-    """A document that has links gets no more."""
+    """A pair is worth the chance that gold would relate it, times the chance that its label can be told.
+
+    A document that has links gets no more.
+    """
 
     settings: LinkFinderSettings
     requires = (Type.INSTANCE, Type.TIME, *SYNTAX_TYPES)
     provides = (Type.LINK,)
-    free_settings = ("threshold",)
+    free_settings = ("threshold", "first_stage_weight")
 
     def fit(self, data: TrainingData, seed: int) -> None:
-        extractors = extractors_of(self.settings.features)
-        rows: dict[LinkKind, list[Row]] = defaultdict(list)
-        answers: dict[LinkKind, list[str]] = defaultdict(list)
-        for cas in data.documents:
-            linked = {frozenset((link.source.xmiID, link.target.xmiID)) for link in select(cas, Type.LINK)}
-            for pair in _candidates(cas):
-                rows[pair.kind].append(extract(extractors, pair))
-                ends = frozenset((pair.source.annotation.xmiID, pair.target.annotation.xmiID))
-                answers[pair.kind].append(_LINKED if ends in linked else _UNLINKED)
-        self._classifiers = {
-            kind: LinearClassifier.train(
-                rows[kind] or [{}], answers[kind] or [_UNLINKED], self.settings.cost, self.settings.min_count
-            )
-            for kind in _KINDS
-        }
+        gold = self._trained(_related(data.documents), self.settings.cost)
+        most = self.settings.first_stage_documents
+        sample = data.first_stage[:: max(1, len(data.first_stage) // most)][:most]
+        rough = self._trained(_related(sample), self.settings.cost) if sample else gold
+        labels = self._trained(_labelled(data.documents), self.settings.label_cost)
+        self._classifiers = dict(zip(_PARTS, (gold, rough, labels), strict=True))
 
     def process(self, documents: Sequence[Cas]) -> None:
         extractors = extractors_of(self.settings.features)
         for cas in documents:
             for pair in [] if select(cas, Type.LINK) else list(_candidates(cas)):
-                chances = self._classifiers[pair.kind].probabilities(extract(extractors, pair))
-                if chances.get(_LINKED, 0) > self.settings.threshold:
+                if self._worth(pair.kind, extract(extractors, pair)) > self.settings.threshold:
                     add(cas, Type.LINK, source=pair.source.annotation, target=pair.target.annotation)
 
     def save(self, folder: Path) -> None:
-        for kind, classifier in self._classifiers.items():
-            classifier.save(folder / kind)
+        for part, classifiers in self._classifiers.items():
+            for kind, classifier in classifiers.items():
+                classifier.save(folder / part / kind)
 
     def load(self, folder: Path) -> None:
-        self._classifiers = {kind: LinearClassifier.load(folder / kind) for kind in _KINDS}
+        self._classifiers = {
+            part: {kind: LinearClassifier.load(folder / part / kind) for kind in _KINDS} for part in _PARTS
+        }
+
+    def _worth(self, kind: LinkKind, row: Row) -> float:
+        """A link that gold only implies helps precision and not recall, so it counts half."""
+        *corpora, labels = (self._classifiers[part][kind].probabilities(row) for part in _PARTS)
+        gold, rough = (chances.get(_LINKED, 0) + chances.get(_IMPLIED, 0) / 2 for chances in corpora)
+        return (gold + self.settings.first_stage_weight * (rough - gold)) * max(labels.values())
+
+    def _trained(self, examples: Iterable[tuple[Pair, str]], cost: float) -> dict[LinkKind, LinearClassifier]:
+        extractors = extractors_of(self.settings.features)
+        rows: dict[LinkKind, list[Row]] = defaultdict(list)
+        answers: dict[LinkKind, list[str]] = defaultdict(list)
+        for pair, answer in examples:
+            rows[pair.kind].append(extract(extractors, pair))
+            answers[pair.kind].append(answer)
+        return {
+            kind: LinearClassifier.train(
+                rows[kind] or [{}], answers[kind] or [UNLABELLED], cost, self.settings.min_count
+            )
+            for kind in _KINDS
+        }
+
+
+def _related(documents: Iterable[Cas]) -> Iterator[tuple[Pair, str]]:
+    for cas in documents:
+        links = [Triple(each.source.xmiID, each.relationType, each.target.xmiID) for each in select(cas, Type.LINK)]
+        linked, closure = {frozenset((s, t)) for s, _, t in links}, closure_of(links, label_set_of(cas))
+        for pair in _candidates(cas):
+            ends = pair.source.annotation.xmiID, pair.target.annotation.xmiID
+            yield pair, _LINKED if frozenset(ends) in linked else _IMPLIED if closure.relation(*ends) else _UNRELATED
+
+
+def _labelled(documents: Iterable[Cas]) -> Iterator[tuple[Pair, str]]:
+    for cas in documents:
+        labels = label_set_of(cas)
+        for pair in pairs_of(cas, canonical=True):
+            if pair.link.relationType:
+                yield pair, labels.meaning(pair.turn(pair.link.relationType))
 
 
 def _candidates(cas: Cas) -> Iterator[Pair]:
@@ -85,8 +123,8 @@ def _candidates(cas: Cas) -> Iterator[Pair]:
         events = [anchor for anchor in anchors if anchor.is_event]
         for date in dates:
             yield from (Pair(None, event, date, False, LinkKind.EVENT_DCT) for event in events)
-        for (first, one), (second, other) in combinations(enumerate(anchors), 2):
-            if second - first <= _FARTHEST and (one.is_event or other.is_event):
+        for one, other in ((a, b) for n, a in enumerate(anchors, 1) for b in anchors[n : n + _FARTHEST]):
+            if one.is_event or other.is_event:
                 kind = link_kind(one.is_event + other.is_event, involves_dct=False)
                 yield Pair(None, one, other, False, kind) if one.is_event else Pair(None, other, one, False, kind)
         mains = [event for event in events if event.described_by(prominence) in ("0", "1")][:3]

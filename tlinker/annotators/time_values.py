@@ -37,7 +37,8 @@ class TimeValueAnnotator(BuiltIn):
                         day = following.value or (resolve(following.get_covered_text(), own) or ("", ""))[1]
                         own = own.after(day)
                     _fill(cas, time, own)
-                setting = setting.after(time.value or "")
+                if not _is_aside(context.anchors[time.xmiID]):
+                    setting = setting.after(time.value or "")
 
 
 def _fill(cas: Cas, time: Annotation, setting: Setting) -> None:
@@ -46,6 +47,15 @@ def _fill(cas: Cas, time: Annotation, setting: Setting) -> None:
         time.timeType, time.value = found
     else:
         add(cas, Type.REMARK, message=f'"{words}" names no time that exists, or none that we know, so it has no date.')
+
+
+def _is_aside(anchor: Anchor) -> bool:
+    """A bare year as in "the bank, founded in 1985, was sold in June" does not move the story."""
+    if not (anchor.word and str(anchor.annotation.value).isdigit()):
+        return False
+    # The compact parser often takes such a participle for a clause of its own.
+    around = [*anchor.preceding(3)[:1], *anchor.following(1)]
+    return [word.text for word in around] == [",", ","] or any(w.relation == "acl" for w in anchor.word.lineage())
 
 
 def _tense_at(anchor: Anchor) -> Tense:

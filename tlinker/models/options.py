@@ -73,3 +73,5 @@ class ClassifierOptions(EncoderOptions):
 class TaggerOptions(EncoderOptions):
     size: PositiveInt = 256
     dropout: float = Field(0.3, ge=0, lt=1)
+    first_stage_epochs: NonNegativeInt = 0
+    first_stage_learning_rate: PositiveFloat = 3e-3

@@ -43,17 +43,24 @@ class _Head(nn.Module):
 class Tagger(EncoderModel[TaggerOptions]):
     """A passage's spans are its words. A word that has no tag in some field teaches nothing about that field."""
 
-    def learn(self, passages: Sequence[Passage], seed: int) -> None:
-        words = [word for passage in passages for word in passage.words]
-        features = Counter(feature for word in words for feature in word.features)
+    def learn(self, passages: Sequence[Passage], seed: int, first_stage: Sequence[Passage] = ()) -> None:
+        """The first stage trains the head alone, on the frozen encoder, and adds no features."""
+        features = Counter(feature for passage in passages for word in passage.words for feature in word.features)
+        words = (word for passage in (*passages, *first_stage) for word in passage.words)
         tags: dict[str, list[str]] = {}
         for field, tag in sorted({pair for word in words for pair in word.tags.items()}):
             tags.setdefault(field, []).append(tag)
         description = {"tags": tags, "features": sorted(name for name, count in features.items() if count >= _RAREST)}
         with seeded(seed):
             self._begin_training(description, ())
-            examples = [each for each in self._prepare_all(passages) if len(each.passage.words) > 1]
-            self._train("entities", examples, self._loss, self.options.epochs)
+            if first_stage:
+                frozen = {"tuning": "frozen", "learning_rate": self.options.first_stage_learning_rate}
+                rough = Tagger(self.options.model_copy(update=frozen), self._device.type, self._cache)
+                rough._begin_training(description, ())
+                rough._train_on("first stage", first_stage, self.options.first_stage_epochs)
+                self.head, self._history = rough.head, rough._history
+                self._history.update(repr(self.options).encode())
+            self._train_on("entities", passages, self.options.epochs)
             self._end_training()
 
     @torch.no_grad()
@@ -67,6 +74,9 @@ class Tagger(EncoderModel[TaggerOptions]):
             {field: dict(zip(names, row, strict=True)) for (field, names), row in zip(tags.items(), rows, strict=True)}
             for rows in zip(*fields, strict=True)
         ]
+
+    def _train_on(self, name: str, passages: Sequence[Passage], epochs: int) -> None:
+        self._train(name, self._prepare_all([each for each in passages if len(each.words) > 1]), self._loss, epochs)
 
     def _new_head(self) -> _Head:
         self._features = {feature: number for number, feature in enumerate(self.description["features"], 1)}

@@ -10,7 +10,6 @@ from typing import cast
 
 from tlinker import atomic
 from tlinker.annotators.base import BuiltIn, Runtime
-from tlinker.annotators.hyperbolic import HyperbolicSettings
 from tlinker.annotators.liblinear import LiblinearSettings
 from tlinker.corpora.gold import describe, namesakes, read_gold
 from tlinker.errors import TlinkerError
@@ -58,7 +57,7 @@ def train(corpora: Corpora, recipe: Recipe, out: Path, runtime: Runtime) -> DevR
         ]
         runtime = replace(runtime, cache=runtime.cache or own_cache)
         if recipe.finds:
-            annotators, score = train_finders(recipe, examples, runtime)
+            annotators, score = train_finders(recipe, examples, first_stage, runtime)
             report = DevReport(score)
         else:
             annotators, report = _train_labellers(
@@ -87,12 +86,11 @@ def _train_labellers(
 
 
 def _check_extra_corpora(corpora: Corpora, recipe: Recipe) -> None:
-    steps = [step for step in recipe.steps if isinstance(step, HyperbolicSettings)]
     for flag, given, setting in (
         ("--second-task", corpora.second_task, "second_task_weight"),
         ("--first-stage", corpora.first_stage, "first_stage_epochs"),
     ):
-        wanted = any(getattr(step, setting) for step in steps)
+        wanted = any(getattr(step, setting, 0) for step in recipe.steps) or (recipe.finds and flag == "--first-stage")
         if given and not wanted:
             raise TlinkerError(
                 f"nothing in this recipe learns from {flag}. Leave it out, or give a hyperbolic annotator {setting}."

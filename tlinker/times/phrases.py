@@ -100,7 +100,10 @@ _RULES: tuple[_Rule, ...] = (
     (r"(\d\d?)(?:st|nd|rd|th) century", lambda nth: {"era": f"{int(nth) - 1:02}"}),
     (r"(\d\d)?(\d)0'?s", lambda century, decade: {"era": f"{century or 19}{decade}"}),
     (f"({'|'.join(_DECADES)})", lambda word: {"era": f"19{_number(_DECADES, word) + 1}"}),
-    (r"([1-4])(?:st|nd|rd|th) (?:fiscal )?(quarter|half)", lambda nth, part: {"part_of_year": part[0].upper() + nth}),
+    (
+        r"(?![34].. (?:fiscal )?half)([1-4])(?:st|nd|rd|th) (?:fiscal )?(quarter|half)",
+        lambda nth, part: {"part_of_year": part[0].upper() + nth},
+    ),
     (rf"{_MONTH} (?:the )?{_DAY}", lambda month, day: {"month": _number(_MONTHS, month), "day": int(day)}),
     (rf"{_DAY} (?:of )?{_MONTH}", lambda day, month: {"month": _number(_MONTHS, month), "day": int(day)}),
     (r"the (\d\d?)(?:st|nd|rd|th)(?= *$| of)", lambda day: {"day": int(day)}),
@@ -168,6 +171,9 @@ def read_phrase(text: str) -> Phrase:
                 elif name == "part_of_day" and value in ("AF", "EV", "NI"):
                     phrase.part_of_day = _after_noon(phrase.part_of_day)
         rest = re.sub(bounded, "", rest)
+    # A season or a quarter has no days, so a whole date outranks it.
+    if phrase.part_of_year and phrase.day is not None:
+        phrase.part_of_year, phrase.day = (None, phrase.day) if phrase.month else (phrase.part_of_year, None)
     phrase.unread = [word for word in rest.split() if word not in _FILLERS]
     return phrase
 

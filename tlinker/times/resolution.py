@@ -1,5 +1,6 @@
 """From a time expression and its setting to a TIMEX3 type and value. The day of the run plays no part."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -10,18 +11,21 @@ from tlinker.times.values import days_of, is_impossible, span_of
 
 Tense = Literal["past", "future"] | None
 
-_PERIODS = {"second": "T#S", "minute": "T#M", "hour": "T#H", "day": "#D", "weekend": "#WE", "week": "#W", "month": "#M"}
+_PERIODS = {"second": "T#S", "minute": "T#M", "hour": "T#H", "day": "#D", "week": "#W", "month": "#M"}
 _PERIODS |= {"quarter": "#Q", "year": "#Y"}
 # Units that are written as so many of another, and what a fraction of a unit is written in.
 _MULTIPLES = {"fortnight": (2, "week"), "decade": (10, "year"), "century": (100, "year"), "millennium": (1000, "year")}
+_MULTIPLES |= {"weekend": (2, "day")}
 _SMALLER = {"year": (12, "month"), "day": (24, "hour"), "hour": (60, "minute"), "minute": (60, "second")}
 _VAGUE_PERIODS = {"decade": "PXDE", "century": "PXCE"}
 _DAYS_IN = {"second": 1 / 86400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1, "weekend": 7, "week": 7, "fortnight": 14}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200, "millennium": 12000}
+_UNITS = [*_DAYS_IN, *_MONTHS_IN]
 _MIDDLE_MONTHS = {"SP": 4, "SU": 7, "FA": 10, "Q1": 2, "Q2": 5, "Q3": 8, "Q4": 11, "H1": 3, "H2": 9}
 _BEFORE_THE_CALENDAR = {"bc", "bce", "b"}
 _MONTHS_OF_NOTICE = 2
 _YEARS_OF_NEWS = 25
+_EVENING, _MORNING = 18, "06"
 _NINE_MONTHS = timedelta(275)
 _UNKNOWN = {"day": "XXXX-XX-XX", "week": "XXXX-WXX", "weekend": "XXXX-WXX-WE", "month": "XXXX-XX", "quarter": "XXXX-QX"}
 
@@ -84,15 +88,22 @@ def _is_length(phrase: Phrase) -> bool:
 
 
 def _period(phrase: Phrase) -> str:
-    parts: list[str] = []
     amounts = phrase.amounts[:1] if "or" in phrase.unread else phrase.amounts
-    for count, unit in sorted(amounts, key=lambda amount: -[*_DAYS_IN, *_MONTHS_IN].index(amount[1])):
+    totals: dict[str, float] = defaultdict(float)
+    for count, unit in sorted(amounts, key=lambda amount: -_UNITS.index(amount[1])):
+        factor, base = _MULTIPLES.get(unit, (1, unit))
         if count is None:
-            return _VAGUE_PERIODS.get(unit) or "P" + _PERIODS[_MULTIPLES.get(unit, (1, unit))[1]].replace("#", "X")
-        factor, unit = _MULTIPLES.get(unit, (1, unit))
-        whole, rest = divmod(count * factor, 1) if unit in _SMALLER else (count * factor, 0)
-        parts += [_PERIODS[unit].replace("#", f"{whole:.10g}")] if whole or not rest else []
-        parts += [_PERIODS[_SMALLER[unit][1]].replace("#", f"{rest * _SMALLER[unit][0]:.10g}")] if rest else []
+            return _VAGUE_PERIODS.get(unit) or "P" + _PERIODS[base].replace("#", "X")
+        whole, rest = divmod(count * factor, 1) if base in _SMALLER else (count * factor, 0)
+        if whole or not rest:
+            totals[base] += whole
+        if rest:
+            totals[_SMALLER[base][1]] += rest * _SMALLER[base][0]
+    # TIMEX3 has weeks only by themselves.
+    if "week" in totals and len(totals) > 1:
+        totals["day"] += 7 * totals.pop("week")
+    lengths = {unit: f"{totals[unit]:f}".rstrip("0").rstrip(".") for unit in reversed(_UNITS) if unit in totals}
+    parts = (_PERIODS[unit].replace("#", length) for unit, length in lengths.items())
     days, _, times = "".join(parts).partition("T")
     return f"P{days}{'T' * bool(times)}{times.replace('T', '')}"
 
@@ -167,10 +178,11 @@ def _origin(phrase: Phrase, units: list[str], setting: Setting) -> date | None:
         return first if first == last or (units and _DAYS_IN.keys().isdisjoint(units)) else None
     if phrase.step is None and phrase.days is None and not (phrase.weekday or units):
         is_history = setting.now is None or first.year < setting.now.year - _YEARS_OF_NEWS
-        if phrase.month and is_history:
+        if phrase.month and is_history and setting.tense != "future":
             return first
         if not (phrase.month or phrase.part_of_year) and first == last and (phrase.part_of_day or "")[:1].isdigit():
-            return first
+            is_past_midnight = setting.clock and setting.clock.hour >= _EVENING and str(phrase.part_of_day) < _MORNING
+            return first + timedelta(1) if is_past_midnight else first
     return setting.now
 
 
