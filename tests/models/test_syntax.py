@@ -7,7 +7,7 @@ from stanza.models.common.chuliu_edmonds import chuliu_edmonds_one_root
 
 from tlinker import TlinkerError, pretrained
 from tlinker.models.syntax import checkpoints, treebank
-from tlinker.models.syntax.parser import load_parser
+from tlinker.models.syntax.parser import LONGEST_SENTENCE, load_parser
 from tlinker.models.syntax.training import evaluate
 from tlinker.models.syntax.trees import best_tree
 
@@ -64,3 +64,10 @@ def test_the_tree_shortcut_finds_stanza_s_own_tree():
 def test_verbs_that_the_treebank_lacks_get_their_lemmas():
     (sentence,) = load_parser("stanza-ewt").parse("They fled, and the boat sank after he chopped the ropes.")
     assert [word.lemma for word in sentence if word.upos == "VERB"] == ["flee", "sink", "chop"]
+
+
+def test_an_endless_sentence_is_cut_into_pieces_and_loses_no_word():
+    text = "we met and left " * 300
+    sentences = load_parser("stanza-ewt").parse(text)
+    assert max(map(len, sentences)) <= LONGEST_SENTENCE
+    assert [text[word.begin : word.end] for words in sentences for word in words] == text.split()

@@ -3,8 +3,10 @@
 import json
 import re
 import tempfile
+from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +17,8 @@ from tlinker.errors import TlinkerError
 from tlinker.models.syntax import checkpoints, trees
 from tlinker.models.threads import one_thread
 
+# In tokens. A parse takes memory by the square of its length, so a longer sentence is cut into pieces.
+LONGEST_SENTENCE = 400
 _PROCESSORS = ("tokenize", "pos", "lemma", "depparse")
 _SHARED_FILES = {
     "pretrain": ("pos", "depparse"),
@@ -52,14 +56,30 @@ class Parser:
         doubled = [match.span() for match in re.finditer("``|''", text)]
         begins, ends = {begin + 1: begin for begin, _ in doubled}, {end - 1: end for _, end in doubled}
         with self._threads():
-            document = self._pipeline(text.replace("``", ' "').replace("''", '" '))
+            sentences = list(self._sentences(text.replace("``", ' "').replace("''", '" '), 0))
         return [
             [
                 word._replace(begin=begins.get(word.begin, word.begin), end=ends.get(word.end, word.end))
-                for word in map(_parsed, sentence.words)
+                for word in words
             ]
-            for sentence in document.sentences
+            for words in sentences
         ]
+
+    def _sentences(self, text: str, offset: int) -> Iterator[list[ParsedWord]]:
+        tokenizing, *later = self._pipeline.processors
+        document = self._pipeline(text, processors=[tokenizing])
+        cuts = [
+            token.start_char
+            for sentence in document.sentences
+            if len(sentence.tokens) > LONGEST_SENTENCE
+            for token in sentence.tokens[LONGEST_SENTENCE // 2 :: LONGEST_SENTENCE // 2]
+        ]
+        if cuts:
+            for begin, end in pairwise([0, *cuts, len(text)]):
+                yield from self._sentences(text[begin:end], offset + begin)
+        else:
+            for sentence in self._pipeline(document, processors=later).sentences:
+                yield [_parsed(word, offset) for word in sentence.words]
 
     def verb_lemma(self, form: str) -> str | None:
         """From the lemmatizer's dictionary alone; None if that has no such verb."""
@@ -67,12 +87,12 @@ class Parser:
         return lemma
 
 
-def _parsed(word: stanza.models.common.doc.Word) -> ParsedWord:
+def _parsed(word: stanza.models.common.doc.Word, offset: int) -> ParsedWord:
     # The words of a multi-word token have offsets only where they spell it.
     span = word.parent if word.start_char is None else word
     return ParsedWord(
-        span.start_char,
-        span.end_char,
+        offset + span.start_char,
+        offset + span.end_char,
         word.lemma or word.text,
         word.upos,
         word.xpos or word.upos,
