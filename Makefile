@@ -13,9 +13,8 @@ demo: .venv/installed
 	$(BIN)/tlinker annotate examples/news out/news --model fast --gold examples/news
 	@echo
 	@echo "Next, after '. .venv/bin/activate':"
-	@echo "  tlinker score examples/news out/news --confusion    see which labels were mixed up"
-	@echo "  tlinker annotate YOUR_FOLDER out/yours              label your own TimeML"
-	@echo "  python examples/own_annotator.py                    add an annotator of your own"
+	@echo "  tlinker view out/news --gold examples/news --out out/news.html    see the timelines and the mistakes"
+	@echo "  docs/tutorial.md                                                  go from plain text to a timeline"
 
 test: .venv/installed-dev chromium
 	$(BIN)/ruff check .

@@ -62,6 +62,10 @@ def test_a_sentence_gives_its_events_its_time_and_their_order(accurate):
         ("At 02:14 UTC the primary database stopped responding.", [("02:14 UTC", "2013-03-22T02:14")]),
         ("It failed at 3:15 p.m. on Monday.", [("3:15 p.m.", "2013-03-18T15:15"), ("Monday", "2013-03-18")]),
         ("The disk filled up at 2024-03-05T14:32Z.", [("2024-03-05T14:32Z", "2024-03-05T14:32")]),
+        ("She came in 1891 and married four years later.", [("1891", "1891"), ("four years later", "1895")]),
+        ("The company, founded in 1921, will close in March.", [("1921", "1921"), ("March", "2013-03")]),
+        ("The bank, founded in 1985, was sold in June.", [("1985", "1985"), ("June", "2012-06")]),
+        ("23:50 Pump failed.\n00:10 Pump restarted.", [("23:50", "2013-03-22T23:50"), ("00:10", "2013-03-23T00:10")]),
         ("They shipped order 1972014 to the customer.", []),
     ],
 )
@@ -136,7 +140,9 @@ def test_a_document_time_that_says_nothing_yields_to_the_given_date(extract, nam
 
 
 def test_messages_say_what_to_do_about_a_missing_date_and_a_wrong_ending(cli, extract, tmp_path, monkeypatch):
-    assert "end its name in .txt" in extract("notes.md", SENTENCE)[2]
+    assert "name ends in .txt" in extract("notes.md", SENTENCE)[2]
+    assert "Write 'March 3' as" in extract("a.jsonl", json.dumps({"text": SENTENCE, "date": "March 3"}))[2]
+    assert "tlinker view" in cli("extract", tmp_path / "a.jsonl", tmp_path / "a.html")[2]
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SENTENCE.encode())))
     err = cli("extract", "-", tmp_path / "a.tml", "--model", "fast")[2]
     assert re.search("warning: standard input: lacks a document time.*--date", err)
@@ -161,10 +167,10 @@ def test_standard_input_is_read_and_a_higher_threshold_gives_fewer_links(cli, tm
 
 def test_a_finder_can_be_trained_and_used(cli, encoder, tmp_path):
     recipe = (pretrained.locate("extract") / "recipe.toml").read_text()
-    (tmp_path / "quick.toml").write_text(re.sub(r"epochs = \d+", "epochs = 40", recipe))
-    status, out, _ = cli(
-        "train", NEWS, "--recipe", tmp_path / "quick.toml", "--encoder", encoder, "--out", tmp_path / "m"
-    )
+    (tmp_path / "quick.toml").write_text(re.sub(r"\nepochs = \d+", "\nepochs = 40", recipe))
+    (tmp_path / "rough.tml").write_text(timeml("It [rained] and [hailed] {today|2020-05-06}.", "ei1 ENDS ei2"))
+    options = "--recipe", tmp_path / "quick.toml", "--encoder", encoder, "--first-stage", tmp_path / "rough.tml"
+    status, out, _ = cli("train", NEWS, *options, "--out", tmp_path / "m")
     assert (status, "event strict" in out) == (0, True)
     (tmp_path / "ferry.txt").write_text(read_one(NEWS / "ferry.tml").text)
     task = Extract(*(annotating(str(model), None, None, "cpu", True) for model in ("fast", tmp_path / "m")))

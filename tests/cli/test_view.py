@@ -23,6 +23,29 @@ def test_the_page_has_the_score_s_figures(cli, fast, tmp_path):
     }
 
 
+def test_lines_with_one_id_pair_in_turn_and_those_without_gold_are_shown(cli, tmp_path):
+    def line(name, label):
+        link = {"source": "a", "target": "t0", "label": label}
+        event = {"id": "a", "kind": "event", "begin": 0, "end": 2}
+        return json.dumps({"id": name, "text": "Go", "date": "2020-01-01", "entities": [event], "links": [link]}) + "\n"
+
+    (tmp_path / "gold.jsonl").write_text(line("x", "BEFORE") + line("x", "AFTER"))
+    (tmp_path / "ours.jsonl").write_text(line("x", "BEFORE") + line("y", "AFTER") + line("x", "AFTER"))
+    _, out, err = cli("score", tmp_path / "gold.jsonl", tmp_path / "ours.jsonl", "--json")
+    assert (json.loads(out)["f1"], "ours.jsonl:2: has no gold document" in err) == (1, True)
+    cli("view", tmp_path / "ours.jsonl", "--gold", tmp_path / "gold.jsonl", "--out", tmp_path / "a.html")
+    assert [each.get("f1") for each in data_of(tmp_path / "a.html")["documents"]] == [1, 1, None]
+
+
+def test_a_second_gold_label_of_a_pair_is_missed_and_a_file_without_gold_is_drawn(cli, tmp_path):
+    (tmp_path / "gold").mkdir()
+    (tmp_path / "gold/a.tml").write_text(timeml("[a] [b]", "ei1 BEFORE ei2, ei1 INCLUDES ei2"))
+    for name, verdicts in (("a.tml", ["right", "missed"]), ("b.tml", [None])):
+        (tmp_path / name).write_text(timeml("[a] [b]", "ei1 BEFORE ei2"))
+        assert cli("view", tmp_path / name, "--gold", tmp_path / "gold", "--out", tmp_path / "a.html")[0] == 0
+        assert [link.get("verdict") for link in data_of(tmp_path / "a.html")["documents"][0]["links"]] == verdicts
+
+
 def test_a_bad_file_is_named_and_the_others_are_shown(cli, tmp_path):
     (tmp_path / "good.tml").write_text(timeml("It [rained].", "ei1 BEFORE t0"))
     (tmp_path / "bad.tml").write_text("<TimeML>")

@@ -23,7 +23,7 @@ def links(page):
 def test_the_timeline_says_what_came_first_and_draws_only_known_orders_apart(viewed):
     page = viewed(STORY)
     expect(page.locator("#first")).to_have_text(
-        "First in the known order: They slept. 2 other events may have begun earlier."
+        "First in the known order: They slept. But 2 other events may have begun earlier."
     )
     expect(page.locator(".row:has(.sure) b")).to_have_text(["slept", "ate", "woke", "rain"])
     expect(page.locator(".unplaced button")).to_have_text(["minds"])
@@ -32,6 +32,13 @@ def test_the_timeline_says_what_came_first_and_draws_only_known_orders_apart(vie
     assert sang["x"] < slept["x"] < slept["x"] + slept["width"] < woke["x"] < sang["x"] + sang["width"] < rain["x"]
     assert woke["x"] < now["x"] < rain["x"]
     assert row(page, "sang").locator(".certain").count() == 0
+
+
+def test_a_tie_has_no_first_and_foreign_labels_are_named(viewed):
+    page = viewed({"a.tml": timeml(TEXT, "ei1 BEFORE t0, ei2 BEFORE t0, ei3 OVERLAP ei4")})
+    expect(page.locator("#first")).to_have_text("The links do not say what came first.")
+    expect(page.locator(".sure")).to_have_count(0)
+    expect(page.locator("#notices")).to_contain_text("OVERLAP (1). Give their set with --labels.")
 
 
 def test_selecting_an_event_shows_it_in_text_and_timeline_with_its_links(viewed):

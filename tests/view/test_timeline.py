@@ -6,6 +6,7 @@ from samples import document
 
 from tlinker.relations.graphs import closure_of
 from tlinker.relations.labels import LABELS, TIMEML
+from tlinker.tml_io.jsonl_writer import as_record
 from tlinker.view.captions import caption_of
 from tlinker.view.terminal import as_text
 from tlinker.view.timeline import Timeline
@@ -26,6 +27,7 @@ def test_what_is_drawn_in_order_is_entailed(links):
     story = document("[a] " * len(EVENTS), ", ".join(map(" ".join, links)))
     timeline = Timeline(story, TIMEML)
     closure = closure_of(timeline.drawn.values(), TIMEML)
+    assert all(map(closure.entails, timeline.drawn.values()))
     for thread in timeline.threads:
         for one, other in permutations(thread.rows, 2):
             relation = closure.relation(one.names[0], other.names[0])
@@ -52,6 +54,27 @@ def test_dates_order_events_that_no_link_joins_and_share_a_row():
     assert bars["t2", "t3"].latest_end < bars[("ei1",)].earliest_start
     assert bars[("t1",)].latest_start < bars[("t0",)].earliest_start
     assert timeline.unplaced == ["ei4"]
+
+
+def test_an_event_that_is_linked_only_to_a_loose_one_still_has_a_row():
+    story = document("[a] [b] [c] [d]", "ei1 BEFORE ei2, ei2 BEFORE t0, ei3 BEFORE t0, ei3 BEFORE ei4")
+    (thread,) = Timeline(story, TIMEML).threads
+    assert (names(thread.ordered), names(thread.loose)) == (["ei1", "ei2", "t0"], ["ei3", "ei4"])
+
+
+def test_no_link_of_any_contradictory_cycle_is_drawn():
+    links = "ei1 BEFORE ei2, ei2 BEFORE ei3, ei3 BEFORE ei1, ei2 BEFORE ei4, ei4 BEFORE ei1"
+    assert Timeline(document("[a] [b] [c] [d]", links), TIMEML).threads == []
+
+
+def test_links_that_defy_the_calendar_are_said_to():
+    story = document("[a] {then|1999} [b] {now|2010}", "ei1 IS_INCLUDED t1, ei2 IS_INCLUDED t2, ei2 BEFORE ei1")
+    assert 'The calendar has "then" (1999) before "now" (2010). The links say otherwise' in as_text(story, TIMEML)
+
+
+def test_json_lines_orders_by_the_dates_too():
+    story = document("[a] {then|2010} [b] {once|1999}", "ei1 IS_INCLUDED t1, ei2 IS_INCLUDED t2")
+    assert as_record(story, TIMEML)["timeline"] == ["ei2", "ei1"]
 
 
 def test_a_caption_keeps_to_its_own_clause():

@@ -1,4 +1,4 @@
-"""A document's contradictions, each as a cycle of its links and in words."""
+"""A document's contradictions, each as a cycle of its links."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,13 +7,6 @@ from tlinker.relations.labels import NO_LABEL, LabelSet, Triple
 from tlinker.tml_io.document import Document, Link
 
 _FORWARDS = ("BEFORE", "IBEFORE")
-_PHRASES = {
-    "IBEFORE": "just before",
-    "IAFTER": "just after",
-    "IS_INCLUDED": "within",
-    "IDENTITY": "is",
-    **dict.fromkeys(("SIMULTANEOUS", "DURING", "DURING_INV"), "at the same time as"),
-}
 
 
 def cycles_of(document: Document, labels: LabelSet) -> Iterator[list[Link]]:
@@ -41,21 +34,3 @@ def walked(cycle: Sequence[Triple], labels: LabelSet) -> list[Triple]:
         walk.append(link.turned(labels) if link.target == walk[-1].target else link)
     backwards = [link.turned(labels) for link in (walk[0], *walk[:0:-1])]
     return max(walk, backwards, key=lambda each: sum(link.label in _FORWARDS for link in each))
-
-
-def in_words(document: Document, walk: Sequence[Triple]) -> str:
-    words: list[str] = []
-    reached = None
-    for source, label, target in walk:
-        if source != reached:
-            words.append(("and " if words else "") + quoted(document, str(source)))
-        words += [_PHRASES.get(label, label.lower().replace("_", " ")), quoted(document, str(target))]
-        reached = target
-    return " ".join(words)
-
-
-def quoted(document: Document, anchor_id: str) -> str:
-    mention = document.mention_of(anchor_id)
-    if mention is document.document_time:
-        return "the document time"
-    return f'"{words}"' if (words := " ".join(document.words_of(mention).split())) else anchor_id

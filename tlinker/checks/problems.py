@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tlinker.checks.cycles import cycles_of, in_words, quoted, walked
+from tlinker.checks.cycles import cycles_of, walked
+from tlinker.checks.wording import in_words, quoted
 from tlinker.relations.labels import NO_LABEL, LabelSet
 from tlinker.times.values import is_impossible, span_of
 from tlinker.tml_io.document import Document, Problem

@@ -23,8 +23,8 @@ def register(commands: Commands) -> None:
 def run(options: Namespace) -> int:
     from tlinker import atomic
     from tlinker.relations.label_sets import read_label_set
+    from tlinker.tml_io.folders import names_page
     from tlinker.view.files import Viewed
-    from tlinker.view.page import names_page
 
     if not names_page(options.out) or options.out.is_dir():
         raise TlinkerError(f"{options.out}: --out is the page itself. Give a file's name that ends in .html.")

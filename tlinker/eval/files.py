@@ -80,6 +80,9 @@ def _score_batch(
     score = empty()
     for paths in pairs:
         for name, gold, system in paired_documents(*paths, score.errors, failed):
+            if gold is None:
+                score.warnings.append(f"{system.place}: has no gold document and is not scored.")
+                continue
             score.add(name, gold, system, cut.positions(gold) if cut else None)
             if entities:
                 score.add_entities(count_entities(gold, system))

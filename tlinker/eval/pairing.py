@@ -1,5 +1,6 @@
 """Which system document belongs to which gold one."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
@@ -35,26 +36,34 @@ def paired_paths(gold: Path, system: Path, warn: Callable[[str], None]) -> list[
 
 def paired_documents(
     name: str, gold_path: Path, system_path: Path, errors: list[str], failed: Collection[Path] = ()
-) -> Iterator[tuple[str, Document, Document]]:
-    """A system document that is missing or unreadable has no links; an unreadable gold one is left out."""
-    golds = _readable(read_each(gold_path), errors, "It is left out of the score.")
+) -> Iterator[tuple[str, Document | None, Document]]:
+    """A system document that is missing or unreadable has no links; an unreadable gold one is left out.
+
+    Those of JSON Lines go by their ids, in turn where these repeat, and by their lines where they have none.
+    """
+    gold_lines = list(read_each(gold_path))
+    golds = _readable(gold_lines, errors, "It is left out of the score.")
     if not golds:
         return
-    found: Iterable[Document | DocumentError]
+    found: list[Document | DocumentError]
     if system_path in failed:
         found = [DocumentError(f"{system_path}: was not written.")]
     elif not system_path.exists():
         found = [DocumentError(f"{system_path}: missing. Each gold file needs a system file of the same name.")]
     else:
-        found = read_each(system_path)
+        found = list(read_each(system_path))
     systems = _readable(found, errors, "Its gold links count as missed.")
-    # The documents of JSON Lines go by their ids, and those without by their lines.
-    by_name = {_within(system): system for system in systems}
+    is_single = len(gold_lines) == len(found) == 1
+    waiting: dict[str, deque[Document]] = defaultdict(deque)
+    for system in systems:
+        waiting["" if is_single else _within(system)].append(system)
     for gold in golds:
-        system = systems[0] if len(golds) == len(systems) == 1 else by_name.get(_within(gold))
-        if systems and not system:
+        namesakes = waiting["" if is_single else _within(gold)]
+        if systems and not namesakes:
             errors.append(f"{system_path}: has no document {gold.name}. Its gold links count as missed.")
-        yield f"{name}:{gold.line}" if len(golds) > 1 else name, gold, system or Document(system_path, b"", gold.text)
+        system = namesakes.popleft() if namesakes else Document(system_path, b"", gold.text)
+        yield f"{name}:{gold.line}" if len(golds) > 1 else name, gold, system
+    yield from ((f"{name}: {system.name}", None, system) for left in waiting.values() for system in left)
 
 
 def _readable(found: Iterable[Document | DocumentError], errors: list[str], consequence: str) -> list[Document]:

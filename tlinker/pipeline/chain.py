@@ -58,10 +58,7 @@ class Pipeline:
         self._finders = self._finders or finding.load_finders(**self._loaded_with)
         completed, remarks = finding.complete(self._finders, document, value)
         result = label(self, completed, keep_labels=False)
-        for message in (
-            *(remark.partition(": ")[2] for remark in remarks),
-            *(f"left out: {x}." for x in document.uncarried),
-        ):
+        for message in (*remarks, *(f"left out: {what}." for what in document.uncarried)):
             add(result.cas, Type.REMARK, message=message)
         return result
 

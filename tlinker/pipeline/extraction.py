@@ -40,7 +40,7 @@ class Extract:
         date = self._date_of(document) if lacks_date(document) else None
         with ONE_AT_A_TIME:
             completed, remarks = complete(_finders(self.finder, self.link_threshold), document, date)
-        outcome.warnings += remarks
+        outcome.warnings += (f"{document.place}: {remark}" for remark in remarks)
         outcome.tally.events += len(completed.events) - len(document.events)
         outcome.tally.times += len(times_in_text(completed)) - len(times_in_text(document))
         outcome.tally.lost.update(document.uncarried - completed.uncarried)

@@ -45,5 +45,4 @@ def complete(finders: Sequence[BuiltIn], original: Document, date: str | None) -
     cas = to_cas(document)
     for annotator in finders:
         annotator.process([cas])
-    remarks = [f"{original.place}: {remark.message}" for remark in select(cas, Type.REMARK)]
-    return found.completed(original, document, cas), remarks
+    return found.completed(original, document, cas), [remark.message for remark in select(cas, Type.REMARK)]

@@ -14,7 +14,7 @@ from tlinker.times.values import days_of
 from tlinker.tml_io import outputs
 from tlinker.tml_io.cas import shortcomings
 from tlinker.tml_io.document import Document, Format, Link
-from tlinker.tml_io.folders import format_of
+from tlinker.tml_io.folders import format_of, names_page
 from tlinker.typesystem.cas import Annotation, Type, is_a, select
 from tlinker.typesystem.links import label_set_of
 
@@ -94,15 +94,13 @@ class Result:
         """The page of `tlinker view`, with what each annotator thought."""
         from tlinker.view import page, sheet, workings
 
-        name = self._document.name or self._document.path.name
+        name = self._document.name.strip("<>")
         return page.page_of(
             name, [sheet.Sheet(name, self._labelled(), label_set_of(self.cas), workings.workings_in(self.cas))]
         )
 
     def write(self, path: str | PathLike[str]) -> None:
         """Write it whole or not at all, in the format that the name says. The input file itself is refused."""
-        from tlinker.view.page import names_page
-
         path = Path(path)
         content = self.to_html().encode() if names_page(path) else written(self._document, self.cas, format_of(path))
         outputs.save(path, content, self._input)

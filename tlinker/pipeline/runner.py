@@ -13,7 +13,7 @@ from tlinker.pipeline.tasks import Job, Outcome, Tally, Task
 from tlinker.pipeline.workers import Workers, in_this_process
 from tlinker.progress import progress
 from tlinker.tml_io.document import Format
-from tlinker.tml_io.folders import find_documents, format_named_by, format_of, output_name
+from tlinker.tml_io.folders import find_documents, format_named_by, format_of, names_page, output_name
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +47,8 @@ def plan(
         raise TlinkerError(
             f"{out}: lies inside {source}, where it would be taken for input. Choose a folder outside it."
         )
+    if names_page(out) and not out.is_dir():
+        raise TlinkerError(f"{out}: pages are made by `tlinker view`. Write a .xmi file here, and view that.")
     if not source.is_dir() and format_named_by(out) and not out.is_dir():
         if to and to != format_of(out):
             raise TlinkerError(f"{out}: this name is not that of a {to} file. End it in .{to}, or leave out --to.")

@@ -9,7 +9,7 @@ from tlinker.relations.labels import END, START, LabelSet, Triple
 
 
 class Endpoints:
-    """Ends that coincide are one point. A link that contradicts earlier ones is passed over."""
+    """Ends that coincide are one point. A link that contradicts earlier ones is passed over, and `rejected`."""
 
     def __init__(self, entities: Iterable[Hashable], links: Iterable[Triple], labels: LabelSet) -> None:
         closure = Closure(labels)
@@ -27,7 +27,9 @@ class Endpoints:
             return numbers.setdefault(leader(end), len(numbers))
 
         involved = dict.fromkeys(entities)
-        for link in (link for link in links if closure.add(link) is Verdict.ADDED):
+        verdicts = [(link, closure.add(link)) for link in links]
+        self.rejected = [link for link, verdict in verdicts if verdict is Verdict.REJECTED]
+        for link in (link for link, verdict in verdicts if verdict is Verdict.ADDED):
             involved |= dict.fromkeys((link.source, link.target))
             for ours, order, theirs in labels.conditions[link.label]:
                 one, other = leader((link.source, ours)), leader((link.target, theirs))

@@ -90,15 +90,16 @@ def shortcomings(document: Document) -> Iterator[str]:
         yield f"{document.place}: has no links, so there is nothing to label."
         return
     instances = document.instances.values()
-    lacks = []
-    if not (document.document_time and span_of(document.document_time.attributes.get("value", ""))):
+    now = document.document_time.attributes.get("value", "") if document.document_time else ""
+    lacks, advice = [], ""
+    if not span_of(now):
         lacks.append("a document time with a date as its value")
+        advice = f" Write {now!r} as YYYY-MM-DD." if now.strip("X-") else " Give it one, as with `extract --date`."
     if instances and not any("tense" in each.attributes or "tense" in each.event.attributes for each in instances):
         lacks.append("the tense of its events")
     if any(not time.attributes.get("value") for time in document.times.values() if time.in_text):
         lacks.append("the value of some times")
     if lacks:
-        advice = "" if document.document_time else " Give it one, as with `extract --date`."
         yield f"{document.place}: lacks {' and '.join(lacks)}, so its labels are less sure.{advice}"
 
 

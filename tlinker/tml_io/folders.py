@@ -30,7 +30,8 @@ def find_documents(place: Path, with_text: bool = False) -> dict[Path, Path]:
         found += [Path(folder, name) for name in names if is_document_name(name) or (with_text and _is_text(name))]
     if not found:
         raise TlinkerError(
-            f"{place}: holds no .tml, .xml, .TE3input, .xmi or .jsonl file, nor .txt to extract. Give documents."
+            f"{place}: holds no .tml, .xml, .TE3input, .xmi or .jsonl file{', nor .txt' * with_text}. Give documents."
+            + " Plain text is for `tlinker extract`." * (not with_text)
         )
     return {path.relative_to(place): path for path in sorted(found)}
 
@@ -50,6 +51,10 @@ def format_of(path: Path) -> Format:
 def format_named_by(path: Path) -> Format | None:
     """Folders are not searched for .json, which is mostly something else, but a file can be given so."""
     return format_of(path) if is_document_name(path.name) or path.suffix.lower() in _FORMATS else None
+
+
+def names_page(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
 
 
 def output_name(name: Path, to: Format | None = None) -> Path:

@@ -8,6 +8,7 @@ from tlinker.errors import DocumentError
 from tlinker.relations.graphs import in_order_of_start
 from tlinker.relations.labels import UNLABELLED, LabelSet
 from tlinker.times.values import days_of
+from tlinker.tml_io.dates import date_links
 from tlinker.tml_io.document import Document, Link, Mention, own_attributes
 from tlinker.tml_io.jsonl_shapes import EntityShape, ExtraShape, LinkShape, Record
 
@@ -33,7 +34,7 @@ def as_record(document: Document, labels: LabelSet) -> Record:
             entity |= {"first_day": days[0].isoformat(), "last_day": days[1].isoformat()}
     events = sorted(document.instances, key=lambda name: document.instances[name].event.begin)
     as_written = {str(entity["id"]): entity["id"] for entity in record.get("entities", ())}
-    timeline = in_order_of_start(events, document.triples(), labels)
+    timeline = in_order_of_start(events, [*document.triples(), *date_links(document, labels)], labels)
     return record | {"timeline": [as_written.get(name, name) for name in timeline]}
 
 

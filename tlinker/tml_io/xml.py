@@ -51,18 +51,16 @@ def parse(content: bytes, path: Path) -> etree._Element:
         raise DocumentError(f"{path}: the file is empty. Put XML in it, or remove it.")
     utf8 = _as_utf8(content, path)
     if not utf8.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
-        raise DocumentError(f"{path}:1: not XML: it does not start with a tag. Give TimeML, XMI or JSON Lines.")
+        raise DocumentError(
+            f"{path}:1: not XML: it does not start with a tag. Give TimeML, XMI or JSON Lines, "
+            "or for `tlinker extract` plain text whose name ends in .txt."
+        )
     _refuse_entity_declarations(utf8, path)
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False)
     try:
         root = etree.fromstring(utf8, parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
-        if "Start tag expected" in cause:
-            raise DocumentError(
-                f"{path}:{error.lineno}: not well-formed XML ({cause}). If it is plain text, end its name in .txt, "
-                "and give it to `tlinker extract`."
-            ) from error
         if "depth" in cause:
             raise DocumentError(f"{path}:{error.lineno}: elements nest over {DEPTH} deep. Flatten them.") from error
         raise DocumentError(f"{path}:{error.lineno}: not well-formed XML ({cause}). Correct it there.") from error

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tlinker.tml_io.document import Document
 
 _REACH = 60
-_WORD = r"[\w$%'\N{RIGHT SINGLE QUOTATION MARK}-]+(?:,\d+|\.\w+)*"
+_WORD = r"[\w$%'\N{RIGHT SINGLE QUOTATION MARK}-]+(?:[,:]\d+|\.\w+)*"
 _GAP = r"(?:[^\S\n]+\n?|\n)[^\S\n]*"
 _BEFORE = re.compile(rf"(?<!\S)(?:{_WORD}{_GAP}){{1,3}}\Z")
 _AFTER = re.compile(rf"(?:{_GAP}{_WORD}){{1,3}}")

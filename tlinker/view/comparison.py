@@ -37,15 +37,15 @@ def judged_links(gold: Document, system: Document, score: Score) -> Iterator[Jud
     gold_links, system_links = aligned_links(gold, system, score.labels)
     gold_side, system_side = (Side(links, score.closure, score.labels) for links in (gold_links, system_links))
     answers = {_pair(link): link.label for link in reversed(gold_links)}
-    given = set(gold_links)
+    given, shown = set(gold_links), set()
     for link, aligned in zip(system.links, system_links, strict=True):
         if system.resolves(link):
             verdict: Verdict = "right" if aligned in given else "inferred" if gold_side.supports(aligned) else "wrong"
             answer = aligned.label if aligned in given else answers.get(_pair(aligned))
+            shown.add(aligned._replace(label=answer or ""))
             yield Judged(link, ends[aligned.source], ends[aligned.target], aligned.label, answer, verdict)
-    answered = set(map(_pair, system_links))
     for link, aligned in zip(gold.links, gold_links, strict=True):
-        if gold.resolves(link) and _pair(aligned) not in answered:
+        if gold.resolves(link) and aligned not in shown:
             verdict = "inferred" if system_side.supports(aligned) else "missed"
             yield Judged(link, ends[aligned.source], ends[aligned.target], None, aligned.label, verdict)
 

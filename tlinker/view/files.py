@@ -61,6 +61,9 @@ class Viewed:
         paths = find_documents(self._place)
         self._require_room(len(paths), 0, 0)
         pairs = paired_paths(gold, self._place, self.warnings.append) if gold else []
+        if pairs and not pairs[0][1].exists():
+            self.warnings.append(f"{self._place}: has no gold file in {gold}, and is not scored.")
+            pairs = []
         for pair in progress(pairs, "view", "file"):
             yield from paired_documents(*pair, self.errors)
         paired = {path for _, _, path in pairs}

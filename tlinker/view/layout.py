@@ -1,13 +1,18 @@
 """Draw a partial order on one axis without showing any order that it does not have.
 
-The axis is a longest chain of points, whose order is certain. Any other is known only to lie between two of them.
+The axis is the heaviest chain of points, whose order is certain. Any other is only known to lie between two of them.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from tlinker.relations.endpoints import Endpoints
+
+# How often the rest of a graph gets axes of its own. A long zigzag would give up only one link each time.
+_DEEPEST = 30
 
 
 class Bar(NamedTuple):
@@ -31,18 +36,31 @@ class Axis(NamedTuple):
 
 
 def axes_of(endpoints: Endpoints, weights: Mapping[Hashable, int]) -> Iterator[Axis]:
-    """Each entity on the first axis that says anything of it, if one does. Axes keep to the weightier entities."""
-    waiting, order = dict(weights), endpoints.in_order({})
-    while waiting:
+    """Each entity on the first axis that says anything of it. Axes keep to the weightier entities."""
+    ranks = {point: rank for rank, point in enumerate(endpoints.in_order({}))}
+    waiting = [(group, 1) for group in _connected(endpoints, list(weights))]
+    for entities, depth in waiting:
         worth: Counter[int] = Counter()
-        for entity, weight in waiting.items():
-            worth.update(dict.fromkeys(endpoints.of[entity], weight))
-        order = [point for point in order if point in worth]
+        for entity in entities:
+            worth.update(dict.fromkeys(endpoints.of[entity], weights[entity]))
+        order = sorted(worth, key=ranks.__getitem__)
         later = {point: [late for late in endpoints.later[point] if late in worth] for point in order}
-        axis = _around(_heaviest_chain(later, worth), later, {entity: endpoints.of[entity] for entity in waiting})
-        waiting = {entity: weight for entity, weight in waiting.items() if entity not in axis.bars}
-        if len(axis.bars) > 1:
-            yield axis
+        axis = _around(_heaviest_chain(later, worth), later, {entity: endpoints.of[entity] for entity in entities})
+        left = [entity for entity in entities if entity not in axis.bars and depth < _DEEPEST]
+        waiting += [(group, depth + 1) for group in _connected(endpoints, left)]
+        yield axis
+
+
+def _connected(endpoints: Endpoints, entities: Sequence[Hashable]) -> list[list[Hashable]]:
+    """In groups that steps join. Laying out each by itself keeps the work near linear."""
+    groups = DisjointSet(point for entity in entities for point in endpoints.of[entity])
+    for point in list(groups):
+        for late in filter(groups.__contains__, endpoints.later[point]):
+            groups.merge(point, late)
+    members: dict[int, list[Hashable]] = {}
+    for entity in entities:
+        members.setdefault(groups[endpoints.of[entity][0]], []).append(entity)
+    return list(members.values())
 
 
 def _heaviest_chain(later: Mapping[int, Sequence[int]], worth: Mapping[int, int]) -> list[int]:

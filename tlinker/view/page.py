@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 
 from tlinker.eval.scoring import Score
@@ -26,10 +25,6 @@ def page_of(title: str, sheets: Sequence[Sheet], score: Score | None = None, pro
         # With no "<", nothing in a document can end the script element that holds it.
         data=json.dumps(data, separators=(",", ":")).replace("<", r"\u003c"),
     )
-
-
-def names_page(path: Path) -> bool:
-    return path.suffix.lower() in (".html", ".htm")
 
 
 def framed(page: str) -> str:

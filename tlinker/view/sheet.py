@@ -3,10 +3,12 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from tlinker.checks.cycles import in_words, walked
+from tlinker.checks.cycles import walked
+from tlinker.checks.wording import in_words, phrase_of
 from tlinker.eval.scoring import Score
 from tlinker.relations.graphs import in_order_of_start
 from tlinker.relations.labels import ORDERING, LabelSet
+from tlinker.tml_io.dates import date_links
 from tlinker.tml_io.document import Document, Link
 from tlinker.tml_io.limits import require_at_most
 from tlinker.view.captions import caption_of
@@ -39,7 +41,7 @@ class Sheet:
             "links": [self._link(link) for link in document.links if document.resolves(link)],
             "cycles": list(map(self._cycle, timeline.cycles)),
             "disk": self._disk(),
-            "warnings": document.warnings,
+            "warnings": [*document.warnings, *timeline.doubts()],
         }
 
     def compare_with(self, gold: Document, score: Score) -> None:
@@ -64,7 +66,7 @@ class Sheet:
             "source": self._numbers[source],
             "target": self._numbers[target],
             "label": label,
-            "isDrawn": link.position in self._drawn,
+            "phrase": phrase_of(label) if link.position in self._drawn else None,
             **({} if link.confidence is None else {"confidence": link.confidence}),
             **({"opinions": [[n, self._likeliest(o, is_turned)] for n, o in opinions.items()]} if opinions else {}),
         }
@@ -93,7 +95,7 @@ class Sheet:
             return None
         # The model puts earlier events further out, which decides where the links do not.
         from_the_rim = sorted(points, key=lambda name: -(points[name].x ** 2 + points[name].y ** 2))
-        links = self._document.triples()
+        links = [*self._drawn.values(), *date_links(self._document, self._labels)]
         arrows = [(s, t) if ORDERING[label] else (t, s) for s, label, t in links if label in ORDERING]
         return {
             "points": [

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from tlinker.checks.cycles import in_words, walked
+from tlinker.checks.cycles import walked
+from tlinker.checks.wording import in_words
 from tlinker.relations.labels import LabelSet
 from tlinker.tml_io.document import Document
 from tlinker.view.captions import caption_of
@@ -33,6 +34,7 @@ def as_text(document: Document, labels: LabelSet) -> str:
         lines.append(f"Not placed: {', '.join(names[:_MOST_NAMED])}{', ...' * (len(names) > _MOST_NAMED)}")
     for cycle in timeline.cycles[:_MOST_NAMED]:
         lines.append(f"Contradiction: {in_words(document, walked([link.triple for link in cycle], labels))}")
+    lines += timeline.doubts()
     return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines) or "No events."
 
 

@@ -1,18 +1,20 @@
 """A document's events and times as rows on axes. The page and the terminal both draw these."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from tlinker.checks.cycles import cycles_of
+from tlinker.checks.wording import phrase_of, quoted
+from tlinker.models.timelines.cycles import on_contradictions
 from tlinker.relations.endpoints import Endpoints
-from tlinker.relations.labels import START, TIMEML, LabelSet, Triple
-from tlinker.times.calendar import Dated, calendar_links
+from tlinker.relations.labels import NO_LABEL, START, LabelSet, Triple
+from tlinker.tml_io.dates import Whole, date_links
 from tlinker.tml_io.document import Document
 from tlinker.view.layout import Axis, Bar, axes_of
 
 _WEIGHTS = {"event": 2, "time": 1, "DCT": 1_000_000}
 _DATE_WEIGHT = 3
-_PARTS = ("START", "MID", "END")
 
 
 class Row(NamedTuple):
@@ -35,51 +37,60 @@ class Thread(NamedTuple):
         return self.ordered + self.loose
 
 
-class _Whole(NamedTuple):
-    """The July of "late July", which has a place on the calendar and no row."""
-
-    part: Hashable
-
-
 class Timeline:
     """From the links that are on no contradictory cycle, and then from the values of the linked times."""
 
     def __init__(self, document: Document, labels: LabelSet) -> None:
-        self._document = document
+        self._document, self._labels = document, labels
         self.names = sorted([*document.instances, *document.times], key=lambda name: document.mention_of(name).begin)
         self.cycles = list(cycles_of(document, labels))
-        doubted = {link.position for cycle in self.cycles for link in cycle}
-        self.drawn = {
-            link.position: link.triple
-            for link in document.links
-            if document.resolves(link) and link.position not in doubted and link.label in labels.conditions
-        }
-        links = self.drawn.values()
-        linked = {end for link in links for end in (link.source, link.target)}
-        shown = [name for name in self.names if name in linked or document.anchor_kind(name) == "DCT"]
-        dates = [date for name in shown if name in document.times and (date := self._date(name)).span]
-        dates = dates if labels is TIMEML else []
-        self.endpoints = Endpoints(self.names, [*links, *_calendar(dates)], labels)
+        telling = [
+            link
+            for link in filter(document.resolves, document.links)
+            if link.label in labels.conditions and link.source != link.target
+        ]
+        doubted = on_contradictions([link.triple for link in telling], labels)
+        self.drawn = {link.position: link.triple for number, link in enumerate(telling) if number not in doubted}
+        dates = list(date_links(document, labels))
+        self.endpoints = Endpoints(self.names, [*self.drawn.values(), *dates], labels)
         self._ranks = {point: rank for rank, point in enumerate(self.endpoints.in_order({}))}
-        weights: dict[Hashable, int] = {name: _WEIGHTS[document.anchor_kind(name)] for name in shown}
-        weights |= {
-            date.name: _DATE_WEIGHT for date in dates if not date.is_document_time and date.name in self.endpoints.of
-        }
-        threads = (thread for axis in axes_of(self.endpoints, weights) if len((thread := self._thread(axis)).rows) > 1)
+        axes = axes_of(self.endpoints, self._weights(dates))
+        threads = (thread for thread in map(self._thread, axes) if len(thread.rows) > 1)
         self.threads = sorted(threads, key=lambda thread: -len(thread.rows))
-        placed = {name for thread in self.threads for row in thread.rows for name in row.names}
+        placed = self._place_stragglers()
         self.unplaced = [name for name in self.names if name in document.instances and name not in placed]
 
-    def _date(self, name: str) -> Dated:
-        attributes = self._document.times[name].attributes
-        value, kind, mod = (attributes.get(each, "").strip().upper() for each in ("value", "type", "mod"))
-        if self._document.anchor_kind(name) == "DCT":
-            return Dated(name, value, None, None, True)
-        return (
-            Dated(_Whole(name), value, kind or None, None, False)
-            if mod in _PARTS
-            else Dated(name, value, kind or None, mod, False)
-        )
+    def doubts(self) -> Iterator[str]:
+        """On the labels that place nothing, and on the first two dates whose order the links reverse."""
+        if idle := Counter(link.label for link in self._document.links if link.label not in self._labels.conditions):
+            counts = ", ".join(f"{label} ({count:,})" for label, count in idle.most_common())
+            advice = " Give their set with --labels." * any(n not in (*NO_LABEL, *self._labels.answers) for n in idle)
+            yield f"Links with these labels place nothing: {counts}.{advice}"
+        for source, label, target in self.endpoints.rejected[:1]:
+            one, other = (str(end.part if isinstance(end, Whole) else end) for end in (source, target))
+            one, other = (
+                f"{quoted(self._document, n)} ({self._document.times[n].attributes['value']})" for n in (one, other)
+            )
+            yield f"The calendar has {one} {phrase_of(label)} {other}. The links say otherwise, and are what is drawn."
+
+    def _weights(self, dates: Sequence[Triple]) -> dict[Hashable, int]:
+        linked = {end for link in self.drawn.values() for end in (link.source, link.target)}
+        weights: dict[Hashable, int] = {n: _WEIGHTS[self._document.anchor_kind(n)] for n in self.names if n in linked}
+        for end in (end for link in dates for end in (link.source, link.target) if end in self.endpoints.of):
+            weights[end] = _DATE_WEIGHT
+        if now := self._document.document_time:
+            weights[now.id] = _WEIGHTS["DCT"]
+        return weights
+
+    def _place_stragglers(self) -> Collection[Hashable]:
+        """What is linked only to loose rows may lie anywhere on their axis. Returns all that then has a row."""
+        homes: dict[Hashable, Thread] = {n: thread for thread in self.threads for row in thread.rows for n in row.names}
+        for source, _, target in self.drawn.values():
+            for one, other in ((source, target), (target, source)):
+                if one not in homes and (home := homes.get(other)):
+                    homes[one] = home
+                    home.loose.append(Row([str(one)], Bar(0, home.length, 0, home.length), None))
+        return homes
 
     def _thread(self, axis: Axis) -> Thread:
         document = self._document
@@ -97,13 +108,10 @@ class Timeline:
             for row in rows
             if row.bar.has_certain_start
         ]
-        return Thread(axis.length, ordered, [row for row in rows if not row.bar.has_certain_start])
-
-
-def _calendar(dates: Sequence[Dated]) -> Iterator[Triple]:
-    yield from (Triple(date.name.part, "IS_INCLUDED", date.name) for date in dates if isinstance(date.name, _Whole))
-    yield from calendar_links(dates)
-    for now in (date for date in dates if date.is_document_time):
-        yield from (
-            Triple(now.name, "IS_INCLUDED", day.name) for day in dates if day is not now and day.span == now.span
-        )
+        loose = [row for row in rows if not row.bar.has_certain_start]
+        # A lone number would pass for "first", where the axis might as well have gone through another event.
+        if len(numbers) == 1 and any(
+            row.names[0] in document.instances and not row.bar.earliest_start for row in loose
+        ):
+            ordered = [row._replace(number=None) for row in ordered]
+        return Thread(axis.length, ordered, loose)

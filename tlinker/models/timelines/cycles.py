@@ -15,6 +15,8 @@ from tlinker.relations.labels import END, START, TIMEML, Condition, LabelSet, Po
 
 # A link that is on this many cycles starts no further search: the next round will show whether it is still on one.
 _CYCLES_PER_LINK = 3
+# Over all cycles of a thorough search. A ring of n links would give n cycles of n steps.
+_MOST_STEPS = 200_000
 _OWN_LENGTH = -1
 
 
@@ -41,25 +43,39 @@ class _Edge(NamedTuple):
 
 
 def contradictions(links: Sequence[Triple], labels: LabelSet = TIMEML, thorough: bool = False) -> list[list[Step]]:
-    """Short contradictory cycles; at least one if the links have any. With `thorough` a shortest one is among them."""
-    edges = _edges(links, labels)
-    if not edges:
-        return []
-    points = np.array([edge[:2] for edge in edges])
-    graph = coo_array((np.ones(len(edges)), points.T), shape=(points.max() + 1,) * 2)
-    groups = csgraph.connected_components(graph, connection="strong")[1].tolist()
-    circular = [edge for edge in edges if groups[edge.early] == groups[edge.late]]
+    """Short contradictory cycles; at least one if the links have any. `thorough` looks for a shortest one."""
+    circular = _circular(links, labels)
     leaving: dict[int, list[_Edge]] = {}
     for edge in circular:
         leaving.setdefault(edge.early, []).append(edge)
-    cycles = []
+    cycles, room = [], _MOST_STEPS
     uses: Counter[int] = Counter()
     for edge in circular:
         if edge.condition.order != "=" and (thorough or edge.link == _OWN_LENGTH or uses[edge.link] < _CYCLES_PER_LINK):
             cycle = _steps([edge, *_shortest_path(edge.late, edge.early, leaving)])
             uses.update({step.link for step in cycle})
             cycles.append(cycle)
+            if thorough and (room := room - len(cycle)) < 0:
+                break
     return cycles
+
+
+def on_contradictions(links: Sequence[Triple], labels: LabelSet) -> set[int]:
+    """The numbers of all links that lie on any contradictory cycle. The others are consistent."""
+    return {edge.link for edge in _circular(links, labels)} - {_OWN_LENGTH}
+
+
+def _circular(links: Sequence[Triple], labels: LabelSet) -> list[_Edge]:
+    """The edges within those strongly connected groups of points that hold a "before"."""
+    edges = _edges(links, labels)
+    if not edges:
+        return []
+    points = np.array([edge[:2] for edge in edges])
+    graph = coo_array((np.ones(len(edges)), points.T), shape=(points.max() + 1,) * 2)
+    groups = csgraph.connected_components(graph, connection="strong")[1].tolist()
+    inner = [edge for edge in edges if groups[edge.early] == groups[edge.late]]
+    broken = {groups[edge.early] for edge in inner if edge.condition.order != "="}
+    return [edge for edge in inner if groups[edge.early] in broken]
 
 
 def _edges(links: Sequence[Triple], labels: LabelSet) -> list[_Edge]:

@@ -75,7 +75,7 @@ function drawDisk(doc) {
     dots);
   rove(fill(byId("disk"),
     html("h3", {}, "Poincaré disk"),
-    html("p", { class: "quiet" }, "Earlier events lie further out. Arrows are BEFORE links, and the numbers are one order that they allow.",
+    html("p", { class: "quiet" }, "Earlier events lie further out. Arrows are BEFORE links, and the numbers are the model's guess at a whole order, which the timeline does not claim.",
       zoom > 1 && " This is the part of the disk that the small picture marks."),
     html("div", { class: "columns" }, html("figure", {}, drawing),
       html("ol", {}, points.map((point) => html("li", {}, html("button", selects(point.entity), point.tuple)))))));

@@ -51,6 +51,6 @@ function explanation(doc, link) {
 
 function reasonFor({ verdict, gold, system }) {
   if (verdict === "inferred") return system ? "It follows from gold's links." : "Only gold has it, and it follows from the system's links.";
-  if (verdict === "wrong" && !gold) return "Gold has no link for this pair, and does not imply this one.";
-  return verdict === "missed" ? "Only gold has it, and the system's links do not imply it." : "";
+  if (verdict === "wrong" && !gold) return "Gold has no link for this pair, and the scorer does not infer this one.";
+  return verdict === "missed" ? "Only gold has it, and the scorer does not infer it from the system's links." : "";
 }

@@ -1,7 +1,6 @@
 // The timeline: a row for each entity, solid where its place is certain and hatched over where it may lie.
 
 const MOST_NOTES = 2;
-const PHRASES = { IS_INCLUDED: "within", SIMULTANEOUS: "along with", IDENTITY: "same as", IBEFORE: "just before", IAFTER: "just after" };
 const LINE_WIDTH = 0.04;
 
 function drawTimeline(doc) {
@@ -37,12 +36,12 @@ function drawThread(doc, thread, isFirst) {
 
 function whatCameFirst(doc, ordered, loose) {
   const first = ordered.find((row) => row.rank);
-  if (!first) return null;
+  if (!first) return html("p", { id: "first" }, "The links do not say what came first.");
   const notEarlier = [...ordered, ...loose].filter((row) => row.entity.kind === "event" && row.first >= first.start);
   const rivals = eventsIn(doc) - notEarlier.length;
   const [before, words, after] = first.entity.caption;
   return html("p", { id: "first" }, rivals ? "First in the known order: " : "First: ", before, " ", html("b", {}, words), ` ${after}`.trimEnd(), ".",
-    rivals > 0 && html("span", { class: "quiet" }, ` ${counted(rivals, "other event")} may have begun earlier.`));
+    rivals > 0 && ` But ${counted(rivals, "other event")} may have begun earlier.`);
 }
 
 // A function from two places to the style of what lies between them. The document date shrinks to a line.
@@ -62,7 +61,7 @@ function scale(length, rows) {
 
 function drawRow(row, across, notes) {
   const [before, words, after] = row.entity.caption;
-  const rank = row.rank ?? (row.entity.kind === "event" ? "?" : "");
+  const rank = row.rank ?? (row.entity.kind === "event" && !row.isCertain ? "?" : "");
   return html("button", { ...selects(row.numbers[0]), "data-entities": row.numbers.join(" "), class: `row ${row.entity.kind}` },
     html("span", { class: "caption" },
       html("span", { class: row.rank ? "number sure" : "number" }, rank),
@@ -79,11 +78,10 @@ function drawRow(row, across, notes) {
 function hiddenOrders(doc, rows) {
   const open = new Map(rows.filter((row) => !row.isCertain).flatMap((row) => row.numbers.map((number) => [number, row])));
   const notes = new Map();
-  for (const link of doc.links.filter((each) => each.isDrawn)) {
+  for (const link of doc.links.filter((each) => each.phrase)) {
     const [source, target] = [open.get(link.source), open.get(link.target)];
     if (!source || !target || source === target || source.last <= target.first || target.last <= source.first) continue;
-    const phrase = PHRASES[link.label] ?? link.label.toLowerCase().replaceAll("_", " ");
-    notes.set(source, [...(notes.get(source) ?? []), `${phrase} “${wordsOf(target.entity)}”`]);
+    notes.set(source, [...(notes.get(source) ?? []), `${link.phrase} “${wordsOf(target.entity)}”`]);
   }
   return notes;
 }
