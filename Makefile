@@ -16,12 +16,13 @@ demo: .venv/installed
 	@echo "  tlinker view out/news --gold examples/news --out out/news.html    see the timelines and the mistakes"
 	@echo "  docs/tutorial.md                                                  go from plain text to a timeline"
 
+# Bytecode must be kept, or each process that a test starts compiles torch anew.
 test: .venv/installed-dev chromium
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The page is tested in a real browser: the system's, else Debian's where we may install it, else Playwright's own.
 chromium: .venv/installed-dev
